@@ -1,0 +1,66 @@
+package datasets
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/causalnb/causalnb/internal/digest"
+)
+
+// A Split is a named set of labelled examples.
+type Split struct {
+	Name string
+	X    Inputs
+	// Y holds class indices, from 0. A task with a continuous label has Values instead.
+	Y      []int
+	Values []float32
+}
+
+// Len is the number of examples.
+func (s Split) Len() int { return s.X.Len() }
+
+// Select returns the chosen examples with their labels.
+func (s Split) Select(indices ...int) Split {
+	return Split{Name: s.Name, X: s.X.Select(indices...), Y: pick(s.Y, indices), Values: pick(s.Values, indices)}
+}
+
+// Head returns the first n examples, or all if there are fewer.
+func (s Split) Head(n int) Split { return s.Select(firstIndices(min(n, s.Len()))...) }
+
+// Digest identifies the examples and their labels.
+func (s Split) Digest() string { return digest.Of(s.X.Digest(), s.Y, s.Values) }
+
+func (s Split) check(spec Spec) error {
+	labels := len(s.Y)
+	if spec.Continuous() {
+		labels = len(s.Values)
+	}
+	switch {
+	case s.Len() == 0:
+		return fmt.Errorf("split %q is empty", s.Name)
+	case !slices.Equal(s.X.shape, spec.Shape):
+		return fmt.Errorf("split %q has examples of shape %v, but training has %v", s.Name, s.X.shape, spec.Shape)
+	case labels != s.Len():
+		return fmt.Errorf("split %q has %d examples but %d labels (use Y with Classes, or Values without)", s.Name, s.Len(), labels)
+	}
+	if i := slices.IndexFunc(s.Values, notFinite); i >= 0 {
+		return fmt.Errorf("split %q: the label of example %d is %v", s.Name, i, s.Values[i])
+	}
+	for i, y := range s.Y {
+		if y < 0 || y >= len(spec.Classes) {
+			return fmt.Errorf("split %q: example %d has label %d, but there are %d classes, numbered from 0", s.Name, i, y, len(spec.Classes))
+		}
+	}
+	return nil
+}
+
+func pick[T any](values []T, indices []int) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(indices))
+	for row, i := range indices {
+		picked[row] = values[i]
+	}
+	return picked
+}

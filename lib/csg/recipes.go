@@ -1,0 +1,80 @@
+package csg
+
+import (
+	"github.com/causalnb/causalnb/lib/nets"
+	"github.com/causalnb/causalnb/lib/trainer"
+)
+
+// An Option changes settings. Options apply in order, so put Conv or Paper, which replace them all, first.
+type Option = func(*Settings)
+
+// New is CSG, which predicts under the training prior.
+func New(options ...Option) Settings { return variant(WorkingSame, true, options) }
+
+// Independent is CSG-ind, which predicts under the prior with the link between s and v cut.
+func Independent(options ...Option) Settings { return variant(WorkingIndependent, true, options) }
+
+// Adapted is CSG-DA, which learns the test domain's prior from its unlabelled inputs.
+func Adapted(options ...Option) Settings { return variant(WorkingTarget, true, options) }
+
+// Z is CSGz, the ablation with one latent and no v.
+func Z(options ...Option) Settings { return variant(WorkingSame, false, options) }
+
+// ZAdapted is CSGz-DA.
+func ZAdapted(options ...Option) Settings { return variant(WorkingTarget, false, options) }
+
+func variant(working WorkingPrior, hasV bool, options []Option) Settings {
+	c := Settings{Working: working}
+	if hasV {
+		c.DimV = 1
+	}
+	MLP(&c)
+	for _, option := range options {
+		option(&c)
+	}
+	return c
+}
+
+// become replaces the recipe and keeps the variant.
+func (c *Settings) become(recipe Settings) {
+	recipe.Working, recipe.Network, recipe.CustomPrior, recipe.Objective = c.Working, c.Network, c.CustomPrior, c.Objective
+	if c.DimV == 0 {
+		recipe.DimV = 0
+	}
+	*c = recipe
+}
+
+// MLP is the default: the paper's network with a short recipe. docs/results.md says how it was chosen.
+func MLP(c *Settings) {
+	c.become(Settings{
+		Architecture: nets.Architecture{Net: "mlp", DimS: 50, DimV: 100, Width: 1},
+		Recipe:       trainer.Adam(3e-3, trainer.Steps(400)),
+		Prior:        "fixed", PriorMean: 0.5, PriorStd: 0.5, Correlation: 0.9,
+		NoiseStd: 0.03, ELBOWeight: 1e-3, TargetWeight: 1e-3,
+	})
+}
+
+// Conv is the convolutional network with its recipe.
+func Conv(c *Settings) {
+	recipe := trainer.Adam(5e-3, trainer.Steps(400))
+	recipe.Batch = 64
+	c.become(Settings{
+		Architecture: nets.Architecture{Net: "conv", DimS: 16, DimV: 16, Width: 1},
+		Recipe:       recipe,
+		Prior:        "fixed", PriorStd: 1,
+		NoiseStd: 0.03, ELBOWeight: 1e-4, TargetWeight: 1e-4,
+	})
+}
+
+// Paper is the authors' recipe for Shifted-MNIST. Its label weight of 1 makes CSG-ind the same as CSG.
+func Paper(c *Settings) {
+	c.become(Settings{
+		Architecture: nets.Architecture{Net: "mlp", DimS: 50, DimV: 100, Width: 1},
+		Recipe:       trainer.PaperRecipe(),
+		Prior:        "fixed", PriorMean: 0.5, PriorStd: 0.5, Correlation: 0.9,
+		NoiseStd: 0.03, ELBOWeight: 1e-4, TargetWeight: 1e-4, LabelWeight: 1,
+	})
+	if c.Working == WorkingTarget {
+		c.Prior, c.Rate = "learned", 3e-4
+	}
+}

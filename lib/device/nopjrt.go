@@ -1,0 +1,9 @@
+//go:build !cgo
+
+package device
+
+import "github.com/gomlx/compute"
+
+const hasPJRT = false
+
+func openPlugin(name string) (compute.Backend, error) { return nil, Check(name) }

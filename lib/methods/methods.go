@@ -1,0 +1,76 @@
+// Package methods is the registry that turns a name and some text settings into a trainer.Method,
+// for the command line and for saved models.
+package methods
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/causalnb/causalnb/internal/choice"
+	"github.com/causalnb/causalnb/lib/baseline"
+	"github.com/causalnb/causalnb/lib/csg"
+	"github.com/causalnb/causalnb/lib/trainer"
+)
+
+// An Entry describes one method.
+type Entry struct {
+	// Name is for the command line, and Title for tables.
+	Name, Title string
+	build       func(presets []string, settings map[string]string) (trainer.Method, error)
+}
+
+// All lists the methods. Each must pass the conformance suite in this package's tests.
+func All() []Entry {
+	ermPresets := map[string]baseline.Option{"net=conv": baseline.Conv, "recipe=paper": baseline.Paper}
+	csgPresets := map[string]csg.Option{"net=conv": csg.Conv, "recipe=paper": csg.Paper}
+	return []Entry{
+		entry("ERM", baseline.ERM, ermPresets),
+		entry("CSG", csg.New, csgPresets),
+		entry("CSG-ind", csg.Independent, csgPresets),
+		entry("CSG-DA", csg.Adapted, csgPresets),
+		entry("CSGz", csg.Z, csgPresets),
+		entry("CSGz-DA", csg.ZAdapted, csgPresets),
+	}
+}
+
+// New builds a method from its name, a recipe ("default" or "paper") and settings such as "epochs=5".
+// A setting that has a recipe of its own, such as "net=conv", brings it along; the others apply on top.
+func New(name, recipe string, settings ...string) (trainer.Method, error) {
+	found, err := find(name)
+	values, parseErr := parseSettings(settings)
+	if err := errors.Join(err, parseErr, choice.Check("recipe", recipe, "default", "paper")); err != nil {
+		return nil, err
+	}
+	var presets []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		presets = append(presets, key+"="+values[key])
+	}
+	return found.build(append(presets, "recipe="+recipe), values)
+}
+
+// Title is a method's name as the papers write it. A name outside the registry is its own title.
+func Title(name string) string {
+	if found, err := find(name); err == nil {
+		return found.Title
+	}
+	return name
+}
+
+func find(name string) (Entry, error) {
+	return choice.Find("method", strings.ToLower(name), All(), func(e Entry) string { return e.Name })
+}
+
+func entry[M trainer.Method](title string, construct func(...func(*M)) M, presets map[string]func(*M)) Entry {
+	return Entry{construct().Name(), title, func(wanted []string, settings map[string]string) (trainer.Method, error) {
+		method := construct()
+		for _, name := range wanted {
+			if preset, ok := presets[name]; ok {
+				preset(&method)
+			}
+		}
+		err := apply(&method, settings)
+		return method, err
+	}}
+}
