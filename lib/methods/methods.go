@@ -74,3 +74,12 @@ func entry[M trainer.Method](title string, construct func(...func(*M)) M, preset
 		return method, err
 	}}
 }
+
+// Rebuild undoes Settings.
+func Rebuild(name string, settings map[string]string) (trainer.Method, error) {
+	found, err := find(name)
+	if err != nil {
+		return nil, err
+	}
+	return found.build(nil, settings)
+}

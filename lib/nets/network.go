@@ -51,6 +51,10 @@ type Architecture struct {
 	DimV int    `json:"dim_v"`
 	// Width multiplies the sizes of the hidden layers.
 	Width float64 `json:"width"`
+	Cen float64 `json:"cen"`
+	Gain float64 `json:"gain"`
+	Noise float64 `json:"noise"`
+	Drop float64 `json:"drop"`
 	// Network, if set, is used in place of Net.
 	Network Network `json:"-"`
 }
@@ -72,7 +76,7 @@ func (a Architecture) Build(spec datasets.Spec) (Network, Sizes, error) {
 	case !(a.Width > 0 && a.Width <= maxWidth):
 		return nil, sizes, fmt.Errorf("width must be above 0 and at most %d, but it is %v", maxWidth, a.Width)
 	case a.Net == "mlp":
-		return MLP{a.Width}, sizes, nil
+		return MLP{a.Width, a}, sizes, nil
 	case a.Net == "conv":
 		return Conv{a.Width}, sizes, nil
 	}

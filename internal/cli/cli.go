@@ -1,0 +1,71 @@
+// Package cli is the command line: a thin layer over packages lab and kernel.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/kernel"
+	"github.com/causalnb/causalnb/lib/device"
+	"github.com/causalnb/causalnb/lib/lab"
+	"github.com/causalnb/causalnb/lib/methods"
+)
+
+type commands struct {
+	Fit     fitCommand     `cmd:"" help:"Train a method on a task, or fetch the stored run, and print its results."`
+	Runs    runsCommand    `cmd:"" help:"List or remove stored runs."`
+	Install installCommand `cmd:"" help:"Set up the Jupyter kernel, JupyterLab, the PJRT CPU plugin and MNIST."`
+	Run     runCommand     `cmd:"" help:"Execute a notebook and print its text output."`
+	Lab     labCommand     `cmd:"" help:"Open JupyterLab, on loopback with its token on."`
+	Doctor  doctorCommand  `cmd:"" help:"Say what is missing, and how to mend it."`
+	Kernel  kernelCommand  `cmd:"" hidden:""`
+}
+
+// Main runs the command in args and returns its exit status. source is the library's source code.
+func Main(args []string, source fs.FS) int {
+	var err error
+	if shim, ok := kernel.Shim(filepath.Base(args[0])); ok {
+		err = shim(args[1:])
+	} else {
+		err = dispatch(args[1:], source)
+	}
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "causalnb:", err)
+	if errors.Is(err, lab.ErrInterrupted) {
+		return 130
+	}
+	return 1
+}
+
+func dispatch(args []string, source fs.FS) error {
+	var methodNames []string
+	for _, entry := range methods.All() {
+		methodNames = append(methodNames, entry.Name)
+	}
+	parser, err := kong.New(&commands{},
+		kong.Name("causalnb"), kong.Description("Causal out-of-distribution learning in Go notebooks."),
+		kong.BindTo(source, (*fs.FS)(nil)),
+		kong.Vars{"tasks": list(datasets.Names()), "methods": list(methodNames), "devices": list(device.Names())})
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see causalnb --help)", err)
+	}
+	return command.Run()
+}
+
+func list(names []string) string { return strings.Join(names, ", ") }

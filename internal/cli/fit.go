@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"encoding/json"
+	"os"
+
+	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/eval"
+	"github.com/causalnb/causalnb/lib/lab"
+	"github.com/causalnb/causalnb/lib/methods"
+	"github.com/causalnb/causalnb/lib/store"
+)
+
+type fitCommand struct {
+	Task    string   `required:"" help:"One of ${tasks}."`
+	Method  string   `required:"" help:"One of ${methods}."`
+	Seed    int      `help:"The run's seed." placeholder:"N"`
+	Device  string   `default:"auto" help:"One of ${devices}."`
+	Recipe  string   `default:"default" help:"\"paper\" is the authors' recipe."`
+	Set     []string `placeholder:"NAME=VALUE" help:"Change a setting, such as epochs=5 or net=conv. May be repeated."`
+	Target  string   `placeholder:"SPLIT" help:"The test split whose unlabelled inputs an adaptation method may see."`
+	Classes []int    `placeholder:"3,7" help:"The classes to keep."`
+	Data    string   `placeholder:"DIR" help:"A folder of MNIST-format files, in place of MNIST."`
+	Save    string   `placeholder:"FILE" help:"Also write the model to this safetensors file."`
+	JSON    bool     `help:"Print one JSON object."`
+}
+
+func (c fitCommand) Run() error {
+	task, err := datasets.Named(c.Task, c.taskOptions()...)
+	if err != nil {
+		return err
+	}
+	method, err := methods.New(c.Method, c.Recipe, c.Set...)
+	if err != nil {
+		return err
+	}
+	run := lab.Fit(task, method, lab.Seed(c.Seed), lab.Device(c.Device), lab.Target(c.Target))
+	if c.Save != "" {
+		if err := run.Save(c.Save); err != nil {
+			return err
+		}
+	}
+	if c.JSON {
+		return c.printJSON(run)
+	}
+	return lab.Compare(run).Show()
+}
+
+func (c fitCommand) taskOptions() []datasets.Option {
+	var options []datasets.Option
+	if c.Data != "" {
+		options = append(options, datasets.Dir(c.Data))
+	}
+	if c.Classes != nil {
+		options = append(options, datasets.Classes(c.Classes...))
+	}
+	return options
+}
+
+func (c fitCommand) printJSON(run *lab.Run) error {
+	result, err := run.Result()
+	if err != nil {
+		return err
+	}
+	scores, err := run.Scores()
+	if err != nil {
+		return err
+	}
+	report := map[string]any{
+		"task": c.Task, "classes": result.Spec.Classes, "target": result.Target,
+		"method": result.Record.Method, "settings": result.Settings, "seed": result.Seed,
+		"device": result.Device, "threads": result.Threads,
+		"key": result.Key, "path": store.Default().Path(result.Key), "cached": result.Cached,
+		"steps": result.Steps, "resumed_at": result.ResumedAt, "train_seconds": result.TrainSeconds,
+		eval.Metric(result.Spec): scores,
+	}
+	if result.Cached {
+		report["resumed_at"] = 0
+	}
+	return json.NewEncoder(os.Stdout).Encode(report)
+}

@@ -1,0 +1,201 @@
+package kernel
+
+import (
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+
+	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/internal/digest"
+	"github.com/causalnb/causalnb/internal/home"
+)
+
+// The module that pins GoNB, goimports and gopls. A folder with a go.mod could not be embedded.
+var (
+	//go:embed tools.mod
+	toolsMod []byte
+	//go:embed tools.sum
+	toolsSum []byte
+)
+
+// Install sets up the kernel and, unless kernelOnly, JupyterLab, the PJRT CPU plugin and MNIST.
+// It writes only to the installation folder, Jupyter's kernel folder and Go's and pip's caches.
+// It skips what is already done.
+func Install(source fs.FS, kernelOnly bool, log io.Writer) error {
+	if err := os.MkdirAll(home.Path(), 0o755); err != nil {
+		return fmt.Errorf("%w (%s moves the installation)", err, home.Env)
+	}
+	lock := flock.New(home.Path("install.lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Close() }()
+	say := func(text string) { _, _ = fmt.Fprintln(log, text) }
+
+	downloads := make(chan error, 1) // They wait on the network while Go compiles.
+	go func() {
+		if kernelOnly {
+			downloads <- nil
+			return
+		}
+		_, err := datasets.FetchMNIST()
+		downloads <- errors.Join(err, installPython(say))
+	}()
+	if err := errors.Join(installKernel(source, say), <-downloads); err != nil {
+		return err
+	}
+	say("The causalnb kernel is ready, in " + home.Path())
+	return nil
+}
+
+func installKernel(source fs.FS, say func(string)) error {
+	if err := installTools(say); err != nil {
+		return err
+	}
+	if err := installCommand(); err != nil {
+		return err
+	}
+	err := unlessDone(sourceDir(), sourceDigest(source), func() error {
+		say("Compiling the library for notebook cells")
+		return os.CopyFS(sourceDir(), source)
+	})
+	if err == nil {
+		err = warmCache()
+	}
+	if err != nil {
+		return err
+	}
+	return writeKernelspec()
+}
+
+// unlessDone fills a folder afresh, unless it was filled to the end for the same version.
+func unlessDone(dir, version string, fill func() error) error {
+	if isDone(dir, version) {
+		return nil
+	}
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	if err := fill(); err != nil {
+		return err
+	}
+	return writeFiles(dir, map[string][]byte{".installed": []byte(version)})
+}
+
+func isDone(dir, version string) bool {
+	stamp, _ := os.ReadFile(filepath.Join(dir, ".installed"))
+	return string(stamp) == version
+}
+
+func installTools(say func(string)) error {
+	dir := home.Path("tools")
+	env := goEnvironment("GOTOOLCHAIN=" + toolchain)
+	root, err := output(home.Path(), env, "go", "env", "GOROOT")
+	if err != nil {
+		return fmt.Errorf("fetching %s needs Go 1.21 or later on PATH: %w", toolchain, err)
+	}
+	goCommand := filepath.Join(root, "bin", "go")
+	if checkTools() != nil {
+		_ = os.Remove(filepath.Join(dir, ".installed"))
+	}
+	return unlessDone(dir, digest.Of(toolsMod, toolsSum, goCommand), func() error {
+		say("Building GoNB, goimports and gopls (a few minutes, once)")
+		if err := writeFiles(dir, map[string][]byte{"go.mod": toolsMod, "go.sum": toolsSum}); err != nil {
+			return err
+		}
+		if _, err := output(dir, env, goCommand, "build", "-o", "bin/", "tool"); err != nil {
+			return err
+		}
+		return os.Symlink(goCommand, toolPath("go"))
+	})
+}
+
+// installCommand copies this program, so that the kernel outlives the checkout, and links the shims to the copy.
+func installCommand() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(self)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(commandPath()), 0o755), os.MkdirAll(shimDir(), 0o755)); err != nil {
+		return err
+	}
+	return errors.Join(
+		renameio.WriteFile(commandPath(), content, 0o755),
+		renameio.Symlink(commandPath(), filepath.Join(shimDir(), "go")),
+		renameio.Symlink(commandPath(), filepath.Join(shimDir(), "goimports")),
+		renameio.Symlink(toolPath("gopls"), filepath.Join(shimDir(), "gopls")))
+}
+
+func sourceDigest(source fs.FS) string {
+	h := digest.New()
+	_ = fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, _ error) error {
+		content, _ := fs.ReadFile(source, name) // A folder has none.
+		h.Add(name, content)
+		return nil
+	})
+	return h.Sum()
+}
+
+// warmCache builds a cell that imports every preloaded package, exactly as GoNB will.
+func warmCache() error {
+	dir, err := os.MkdirTemp("", "causalnb-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	program := "package main\nimport _ \"" + strings.Join(preloaded, "\"\nimport _ \"") + "\"\nfunc main() {}\n"
+	if err := errors.Join(initWorkspace(dir, "gonb_warm"), writeFiles(dir, map[string][]byte{"main.go": []byte(program)})); err != nil {
+		return err
+	}
+	_, err = output(dir, cellEnvironment(), filepath.Join(shimDir(), "go"), "build", "-o", "gonb_warm")
+	return err
+}
+
+type kernelspec struct {
+	Argv          []string          `json:"argv"`
+	DisplayName   string            `json:"display_name"`
+	Language      string            `json:"language"`
+	InterruptMode string            `json:"interrupt_mode"`
+	Env           map[string]string `json:"env"`
+}
+
+func writeKernelspec() error {
+	content, err := json.MarshalIndent(kernelspec{
+		Argv:        []string{commandPath(), "kernel", "{connection_file}"},
+		DisplayName: "Go (causalnb)", Language: "go", InterruptMode: "message",
+		Env: map[string]string{home.Env: strings.ReplaceAll(home.Path(), "$", "$$")}, // Jupyter expands $ here.
+	}, "", "  ")
+	if err != nil {
+		return err
+	}
+	return writeFiles(kernelspecDir(), map[string][]byte{"kernel.json": content})
+}
+
+// kernelspecDir follows jupyter_core's rule for the user's data folder.
+func kernelspecDir() string {
+	user, _ := os.UserHomeDir()
+	data := filepath.Join(user, ".local", "share", "jupyter")
+	switch {
+	case os.Getenv("JUPYTER_DATA_DIR") != "":
+		data = os.Getenv("JUPYTER_DATA_DIR")
+	case runtime.GOOS == "darwin":
+		data = filepath.Join(user, "Library", "Jupyter")
+	case os.Getenv("XDG_DATA_HOME") != "":
+		data = filepath.Join(os.Getenv("XDG_DATA_HOME"), "jupyter")
+	}
+	return filepath.Join(data, "kernels", Name)
+}

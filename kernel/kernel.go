@@ -1,0 +1,78 @@
+// Package kernel installs and launches GoNB as the Jupyter kernel "causalnb", and runs notebooks with it.
+//
+// GoNB itself is unchanged. It compiles every cell by calling go and goimports from its PATH, so the
+// kernel puts this program there under those names. That is how the library comes preloaded.
+package kernel
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/causalnb/causalnb/internal/home"
+)
+
+const (
+	// Name is the kernelspec's name.
+	Name = "causalnb"
+
+	module    = "github.com/causalnb/causalnb"
+	toolchain = "go1.27.3"
+	// rawErrorsEnv makes GoNB report errors as text, for a notebook that runs with no browser.
+	rawErrorsEnv = "CAUSALNB_RAW_ERRORS"
+)
+
+// The parts of an installation.
+func commandPath() string         { return home.Path("bin", "causalnb") }
+func sourceDir() string           { return home.Path("src") }
+func shimDir() string             { return home.Path("shims") }
+func toolPath(name string) string { return home.Path("tools", "bin", name) }
+func venvPython() string          { return home.Path("jupyter", "bin", "python") }
+
+// Launch replaces this process with GoNB.
+func Launch(connectionFile string) error {
+	args := []string{"--kernel", connectionFile}
+	if os.Getenv(rawErrorsEnv) != "" {
+		args = append(args, "--raw_error")
+	}
+	return replaceProcess(toolPath("gonb"), args, cellEnvironment())
+}
+
+// cellEnvironment is the user's environment with the pinned toolchain, SIMD and the shims.
+func cellEnvironment() []string {
+	return goEnvironment("GOTOOLCHAIN=local", "PATH="+shimDir()+string(filepath.ListSeparator)+os.Getenv("PATH"))
+}
+
+// goEnvironment drops the user's settings that would redirect a build, and adds the given ones.
+func goEnvironment(settings ...string) []string {
+	settings = append(settings, "GOEXPERIMENT=simd", "GOFLAGS=-buildvcs=false", "GO111MODULE=on", "GOROOT=", "GOWORK=", "GOOS=", "GOARCH=")
+	kept := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.ContainsFunc(settings, func(setting string) bool { return strings.HasPrefix(setting, name+"=") })
+	})
+	return append(kept, settings...)
+}
+
+func replaceProcess(program string, args, env []string) error {
+	path, err := filepath.EvalSymlinks(program) // go finds its GOROOT from where it really is.
+	if err == nil {
+		err = syscall.Exec(path, append([]string{path}, args...), env)
+	}
+	return fmt.Errorf("starting %s: %w. Run `causalnb install`", program, err)
+}
+
+// output runs a command, and puts what it printed in the error if it fails.
+func output(dir string, env []string, program string, args ...string) (string, error) {
+	command := exec.Command(program, args...)
+	var stderr strings.Builder
+	command.Dir, command.Env, command.Stderr = dir, env, &stderr
+	stdout, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s %s: %w\n%s%s", filepath.Base(program), strings.Join(args, " "), err, stdout, stderr.String())
+	}
+	return strings.TrimSpace(string(stdout)), nil
+}

@@ -1,0 +1,178 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/internal/digest"
+	"github.com/causalnb/causalnb/lib/device"
+	"github.com/causalnb/causalnb/lib/eval"
+	"github.com/causalnb/causalnb/lib/methods"
+	"github.com/causalnb/causalnb/lib/nets"
+	"github.com/causalnb/causalnb/lib/store"
+	"github.com/causalnb/causalnb/lib/trainer"
+)
+
+const (
+	// saveEvery leaves room for a slow step within the promised 30 s.
+	saveEvery = 20 * time.Second
+	// curveExamples is how much of the validation split the curves use.
+	curveExamples = 256
+)
+
+// ErrInterrupted is returned, wrapped, when training is stopped from outside. The run is saved.
+var ErrInterrupted = errors.New("interrupted")
+
+// A fitting is a run on its way from a declaration to a result.
+type fitting struct {
+	*Run
+	data     *datasets.Data
+	job      trainer.Job
+	record   store.Record
+	progress *progress
+}
+
+func (r *Run) fit(ctx context.Context) (*Result, error) {
+	f := &fitting{Run: r}
+	family, err := f.prepare()
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Method: r.method, Model: f.job.Model, Cached: true, family: family}
+	if result.Run, _ = r.store.Get(f.record.Key); result.Run != nil && result.Finished() {
+		return result, nil
+	}
+
+	// Look again under the lock, where any error is dealt with: another process may have got further.
+	f.progress = newProgress(r.String(), r.quiet)
+	unlock, err := r.store.Lock(ctx, f.record.Key, func() { f.progress.note("waiting for another process that is training it") })
+	if ctx.Err() != nil && err != nil {
+		return nil, ErrInterrupted
+	} else if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if result.Run, err = f.lastSaved(); err == nil && !result.Finished() {
+		result.Cached = false
+		result.Run, err = f.train(ctx, result.Run)
+	}
+	return result, err
+}
+
+// prepare checks the declaration and works out the key. It returns the key without the seed.
+func (f *fitting) prepare() (family string, err error) {
+	if f.task == nil || f.method == nil {
+		return "", errors.New("a run needs a task and a method")
+	}
+	if err := device.Check(f.device); err != nil {
+		return "", err
+	}
+	if f.data, err = f.task.Data(); err != nil {
+		return "", err
+	}
+	f.job = trainer.Job{Spec: f.data.Spec, Train: f.data.Train, Seed: f.seed}
+	if f.job.Model, err = f.method.Build(f.data.Spec); err != nil {
+		return "", err
+	}
+	f.record = store.Record{Task: f.task.Name(), Spec: f.data.Spec, Method: f.method.Name(), Settings: methods.Settings(f.method), Seed: f.seed}
+	if err := f.chooseTarget(); err != nil {
+		return "", err
+	}
+	computation, err := f.job.Fingerprint()
+	if err != nil {
+		return "", err
+	}
+	// The predictors shape the stored curves. Tracing them also finds their mistakes before any training.
+	h := digest.New()
+	h.Add(f.record.Method, f.record.Settings, f.record.Spec, f.record.Target, f.data.Val.Digest(), computation)
+	for _, split := range []string{"val", "test"} {
+		predictor, err := eval.Fingerprint(f.job.Model.PredictorFor(split), f.data.Shape)
+		if err != nil {
+			return "", fmt.Errorf("building the predictor: %w", err)
+		}
+		h.Add(predictor)
+	}
+	f.record.Key = digest.Of(h.Sum(), f.seed)
+	return h.Sum(), nil
+}
+
+func (f *fitting) chooseTarget() error {
+	target, err := f.data.Target(f.target)
+	switch adapts := f.job.Model.Adapts(); {
+	case adapts && f.target == "":
+		return fmt.Errorf("it adapts to unlabelled test inputs, so say which it may see, with lab.Target or --target: %w", err)
+	case adapts:
+		f.job.Target, f.record.Target = target, f.target
+	case f.target == "":
+		return nil
+	}
+	return err
+}
+
+// lastSaved returns the run to go on from, which is at step 0 if nothing usable is stored.
+func (f *fitting) lastSaved() (*store.Run, error) {
+	steps, err := f.job.Steps()
+	if err != nil {
+		return nil, err
+	}
+	for _, count := range steps {
+		f.record.Steps += count
+	}
+	saved, err := f.store.Get(f.record.Key)
+	if errors.Is(err, store.ErrDamaged) {
+		cause := err
+		var aside string
+		if aside, err = f.store.SetAside(f.record.Key); err == nil {
+			f.progress.warn(fmt.Sprintf("%v. It is kept as %s, and the run is trained again", cause, aside))
+		}
+	}
+	if saved == nil {
+		saved = &store.Run{Record: f.record}
+	}
+	return saved, err
+}
+
+func (f *fitting) train(ctx context.Context, from *store.Run) (*store.Run, error) {
+	work, err := f.job.Work()
+	if err != nil {
+		return nil, err
+	}
+	name, reason, err := device.Choose(f.device, work)
+	if err != nil {
+		return nil, err
+	}
+	backend, err := device.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	rebuilt, _ := methods.Rebuild(f.record.Method, f.record.Settings)
+	f.record.Builtin = reflect.DeepEqual(rebuilt, f.method)
+	f.record.Device, f.record.Threads, f.record.ResumedAt = name, device.Threads(name), from.Step
+
+	var saved *store.Run
+	save := func(state trainer.State) error {
+		saved = &store.Run{Record: f.record, History: state.History, Weights: state.Weights}
+		saved.Step, saved.TrainSeconds, saved.Saved = state.Step, state.Seconds, time.Now().UTC()
+		return f.store.Put(saved)
+	}
+	f.progress.start(f.record, reason)
+	state := trainer.State{Step: from.Step, Weights: from.Weights, History: from.History, Seconds: from.TrainSeconds}
+	state, err = f.job.Run(ctx, backend, state, trainer.Hooks{
+		Progress: f.progress.update, Save: save, SaveEvery: saveEvery,
+		Validate: func(weights nets.Weights) (float64, error) {
+			return eval.Score(weights, f.job.Model.PredictorFor("val"), f.data.Spec, f.data.Val.Head(curveExamples))
+		},
+	})
+	if err == nil {
+		err = save(state)
+	}
+	f.progress.finish(state)
+	if err != nil && errors.Is(err, ctx.Err()) {
+		err = fmt.Errorf("%w at step %d of %d; the next use goes on from there", ErrInterrupted, state.Step, f.record.Steps)
+	}
+	return saved, err
+}

@@ -1,0 +1,84 @@
+package lab
+
+import (
+	"slices"
+
+	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/plotting"
+)
+
+const (
+	gridColumns = 12
+	swapImages  = 6
+)
+
+// Examples draws a row of images from each split of a task, in class order.
+func Examples(task *datasets.Task) *plotting.Figure {
+	return plotting.Lazy(func() (*plotting.Figure, error) {
+		data, err := task.Data()
+		if err != nil {
+			return nil, err
+		}
+		var rows []plotting.ImageRow
+		for _, split := range append([]datasets.Split{data.Train}, data.Tests...) {
+			rows = append(rows, plotting.ImageRow{Label: split.Name, Images: balanced(split, max(gridColumns, min(len(data.Classes), 20))).Rows()})
+		}
+		return plotting.Images(task.Name(), data.Shape, rows...), nil
+	})
+}
+
+// Images draws inputs as a grid, such as the result of Generate or Decode.
+func Images(title string, x datasets.Inputs) *plotting.Figure {
+	return plotting.Lazy(func() (*plotting.Figure, error) {
+		var rows []plotting.ImageRow
+		for images := range slices.Chunk(x.Head(plotting.MaxImages+1).Rows(), gridColumns) {
+			rows = append(rows, plotting.ImageRow{Images: images})
+		}
+		return plotting.Images(title, x.Shape(), rows...), nil
+	})
+}
+
+// Swaps decodes the s of each image on the left with the v of each image on top.
+// If s holds the class and v the rest, each row keeps its class and each column its position.
+func Swaps(run *Run, split string) *plotting.Figure {
+	return plotting.Lazy(func() (*plotting.Figure, error) {
+		found, err := run.split(split)
+		if err != nil {
+			return nil, err
+		}
+		images := balanced(found, swapImages)
+		z, err := run.Encode(images)
+		if err == nil {
+			err = needV(run, z)
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows := []plotting.ImageRow{{Label: "v from →", Images: append([][]float32{nil}, images.Rows()...)}}
+		for i, s := range z.S {
+			decoded, err := run.Decode(Latents{slices.Repeat([][]float32{s}, len(z.V)), z.V})
+			if err != nil {
+				return nil, err
+			}
+			rows = append(rows, plotting.ImageRow{Label: "s from", Images: append([][]float32{images.At(i)}, decoded.Rows()...)})
+		}
+		return plotting.Images(run.title(run.result.Method)+": swapping s and v", images.Shape(), rows...), nil
+	})
+}
+
+// balanced picks about n examples, the same number from each class, in class order.
+func balanced(split datasets.Split, n int) datasets.Inputs {
+	if split.Y == nil {
+		return split.X.Head(n)
+	}
+	perClass := max(1, n/(slices.Max(split.Y)+1))
+	taken := map[int]int{}
+	var chosen []int
+	for i, y := range split.Y {
+		if taken[y]++; taken[y] <= perClass && len(chosen) < n {
+			chosen = append(chosen, i)
+		}
+	}
+	slices.SortStableFunc(chosen, func(a, b int) int { return split.Y[a] - split.Y[b] })
+	return split.X.Select(chosen...)
+}

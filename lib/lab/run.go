@@ -1,0 +1,158 @@
+// Package lab is the front door: it fits methods to tasks, and compares and plots the results.
+//
+//	var task = datasets.ShiftedMNIST()
+//	var erm  = lab.Fit(task, baseline.ERM())
+//	var ind  = lab.Fit(task, csg.Independent())
+//	lab.Show(lab.Compare(erm, ind))
+//
+// Runs, tables and figures are lazy. Declaring one costs nothing and never fails; the work happens, and any
+// error is reported, on first use. A run is stored under a key of its data, settings, seed and computation,
+// so a later cell or program gets it back at once, and an edit that matters trains it again.
+package lab
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"syscall"
+
+	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/device"
+	"github.com/causalnb/causalnb/lib/methods"
+	"github.com/causalnb/causalnb/lib/store"
+	"github.com/causalnb/causalnb/lib/trainer"
+)
+
+// A Run is a method fitted to a task, or one that will be on first use.
+type Run struct {
+	task   *datasets.Task
+	method trainer.Method
+	config
+	// obtain trains, or reads a file.
+	obtain func(*Run, context.Context) (*Result, error)
+
+	mu     sync.Mutex
+	result *Result
+}
+
+// A Result is a finished run.
+type Result struct {
+	*store.Run
+	Method trainer.Method
+	Model  trainer.Model
+	// Cached says that the run came from disk, and this process trained no step of it.
+	Cached bool
+	// family is the key without the seed: runs that share it are repeats of one experiment.
+	family string
+}
+
+type config struct {
+	seed          int
+	device        string
+	target, label string
+	quiet         bool
+	store         store.Store
+}
+
+// An Option changes how a run is made.
+type Option func(*config)
+
+// Seed sets the run's seed. The default is 0.
+func Seed(seed int) Option { return func(c *config) { c.seed = seed } }
+
+// Device chooses where to train: "auto" (the default), "go", "xla:cpu" or "xla:cuda".
+// The device is not part of a run's key, so a run that is already stored is not trained again.
+func Device(name string) Option { return func(c *config) { c.device = name } }
+
+// Target names the test split whose inputs, without labels, an adaptation method may see.
+// Other methods ignore it.
+func Target(split string) Option { return func(c *config) { c.target = split } }
+
+// Label names the run in tables and figures.
+func Label(text string) Option { return func(c *config) { c.label = text } }
+
+// Quiet turns progress off.
+func Quiet() Option { return func(c *config) { c.quiet = true } }
+
+// StoreIn keeps the run in the given folder, in place of the default store.
+func StoreIn(dir string) Option { return func(c *config) { c.store = store.Store{Dir: dir} } }
+
+// Fit declares a run.
+func Fit(task *datasets.Task, method trainer.Method, options ...Option) *Run {
+	r := &Run{task: task, method: method, config: config{device: device.Auto, store: store.Default()}, obtain: (*Run).fit}
+	for _, option := range options {
+		option(&r.config)
+	}
+	return r
+}
+
+// Runs are several runs, such as the seeds of one experiment.
+type Runs []*Run
+
+// Seeds declares n runs, with seeds counting up from the Seed option.
+func Seeds(n int, task *datasets.Task, method trainer.Method, options ...Option) Runs {
+	var runs Runs
+	for i := range n {
+		runs = append(runs, Fit(task, method, options...))
+		runs[i].seed += i
+	}
+	return runs
+}
+
+// A Group is a *Run or Runs.
+type Group interface{ members() []*Run }
+
+func (r *Run) members() []*Run { return []*Run{r} }
+func (r Runs) members() []*Run { return slices.Clone(r) }
+
+// Result trains the run if need be. An interrupt saves it and returns an error; the next use resumes it.
+func (r *Run) Result() (*Result, error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return r.ResultContext(ctx)
+}
+
+// ResultContext is Result for a program that handles signals itself: training stops when ctx ends.
+func (r *Run) ResultContext(ctx context.Context) (*Result, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.result == nil {
+		result, err := r.obtain(r, ctx)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", r.title(r.method), err)
+		}
+		r.result = result
+	}
+	return r.result, nil
+}
+
+// Task is the task that the run was declared with. A run from Load has none until On gives it one.
+func (r *Run) Task() *datasets.Task { return r.task }
+
+// On returns the same trained run, scored and plotted on another task with the same classes and shape.
+func (r *Run) On(task *datasets.Task) *Run {
+	return &Run{task: task, method: r.method, config: r.config, obtain: func(_ *Run, ctx context.Context) (*Result, error) {
+		return r.ResultContext(ctx)
+	}}
+}
+
+// String describes the run without training it.
+func (r *Run) String() string {
+	if r.task == nil {
+		return r.title(r.method)
+	}
+	return fmt.Sprintf("%s on %s, seed %d", r.title(r.method), r.task.Name(), r.seed)
+}
+
+func (r *Run) title(method trainer.Method) string {
+	switch {
+	case r.label != "":
+		return r.label
+	case method == nil:
+		return "model"
+	}
+	return methods.Title(method.Name())
+}

@@ -1,0 +1,174 @@
+// Package store keeps runs on disk under their keys. docs/run-store.md describes the layout.
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+
+	"github.com/causalnb/causalnb/internal/digest"
+	"github.com/causalnb/causalnb/internal/home"
+)
+
+const damagedSuffix = ".damaged"
+
+var keyPattern = regexp.MustCompile(`^[0-9a-f]{32}$`)
+
+// A Store is a folder of runs, which any number of processes may share.
+type Store struct{ Dir string }
+
+// Default is the store in $CAUSALNB_RUNS, or else in the installation folder.
+func Default() Store { return Store{home.Runs()} }
+
+// Path is the file of a run, finished or not.
+func (s Store) Path(key string) string { return filepath.Join(s.Dir, key, "run.safetensors") }
+
+// Get returns a run as last saved, or nil if there is none.
+func (s Store) Get(key string) (*Run, error) {
+	run, err := Read(s.Path(key))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil && run.Key != key {
+		return nil, fmt.Errorf("%s: %w", s.Path(key), damaged(fmt.Errorf("it holds the run %s", run.Key)))
+	}
+	return run, err
+}
+
+// Put saves a run under its key. The caller holds the key's lock.
+func (s Store) Put(run *Run) error {
+	if err := os.MkdirAll(filepath.Join(s.Dir, run.Key), 0o755); err != nil {
+		return err
+	}
+	return Write(s.Path(run.Key), run)
+}
+
+// SetAside renames a damaged run's file, so that the key can be trained again, and returns the new path.
+func (s Store) SetAside(key string) (string, error) {
+	aside := s.Path(key) + damagedSuffix
+	return aside, os.Rename(s.Path(key), aside)
+}
+
+// Lock takes the right to train a key. If another holder has it, Lock calls waiting and waits.
+// The system releases the lock of a process that dies.
+func (s Store) Lock(ctx context.Context, key string, waiting func()) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Join(s.Dir, "locks"), 0o755); err != nil {
+		return nil, fmt.Errorf("the run store cannot be written (%s moves it): %w", home.RunsEnv, err)
+	}
+	lock := flock.New(filepath.Join(s.Dir, "locks", key), flock.SetPermissions(0o644))
+	taken, err := lock.TryLock()
+	if err == nil && !taken {
+		waiting()
+		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
+	}
+	return func() { _ = lock.Close() }, err
+}
+
+// An Entry is one run in a listing. If its file cannot be read, Err says why and only Key is set.
+type Entry struct {
+	Record
+	Bytes int64
+	Err   error
+}
+
+// List returns every run, oldest first. It reads only the files' headers.
+func (s Store) List() ([]Entry, error) {
+	keys, err := s.Keys()
+	var entries []Entry
+	for _, key := range keys {
+		var entry Entry
+		entry.Record, entry.Err = readRecord(s.Path(key))
+		if info, err := os.Stat(s.Path(key)); err == nil {
+			entry.Bytes = info.Size()
+		}
+		entry.Key = key
+		entries = append(entries, entry)
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.Saved.Compare(b.Saved) })
+	return entries, err
+}
+
+// Find returns the one key that starts with prefix.
+func (s Store) Find(prefix string) (string, error) {
+	keys, err := s.Keys()
+	if err != nil {
+		return "", err
+	}
+	keys = slices.DeleteFunc(keys, func(key string) bool { return prefix == "" || !strings.HasPrefix(key, prefix) })
+	if len(keys) != 1 {
+		return "", fmt.Errorf("%d runs in %s have a key that starts with %q", len(keys), s.Dir, prefix)
+	}
+	return keys[0], nil
+}
+
+// Remove deletes a run, unless it is being trained.
+func (s Store) Remove(key string) error {
+	if !keyPattern.MatchString(key) {
+		return fmt.Errorf("%q is not a run's key", key)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	unlock, err := s.Lock(ctx, key, cancel)
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("run %s is being trained", key)
+	} else if err != nil {
+		return err
+	}
+	defer unlock()
+	return os.RemoveAll(filepath.Join(s.Dir, key))
+}
+
+// Keys lists the runs. It leaves out anything in the folder that is not a run.
+func (s Store) Keys() ([]string, error) {
+	folders, err := os.ReadDir(s.Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var keys []string
+	for _, folder := range folders {
+		key := folder.Name()
+		if keyPattern.MatchString(key) && (exists(s.Path(key)) || exists(s.Path(key)+damagedSuffix)) {
+			keys = append(keys, key)
+		}
+	}
+	return keys, err
+}
+
+// Remember returns a number measured on a finished run, and calls measure only the first time.
+// The question must identify the weights, the computation and the data.
+func (s Store) Remember(key, question string, measure func() (float64, error)) (float64, error) {
+	var answer struct {
+		Value    float64 `json:"value"`
+		Checksum string  `json:"checksum"`
+	}
+	path := filepath.Join(s.Dir, key, "score-"+question+".json")
+	content, _ := os.ReadFile(path)
+	if json.Unmarshal(content, &answer) == nil && answer.Checksum == digest.Of(question, answer.Value) {
+		return answer.Value, nil
+	}
+	value, err := measure()
+	if err != nil {
+		return 0, err
+	}
+	answer.Value, answer.Checksum = value, digest.Of(question, value)
+	if content, err = json.Marshal(answer); err == nil {
+		_ = renameio.WriteFile(path, content, 0o644) // A read-only store only loses time.
+	}
+	return value, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,16 @@
+// The causalnb command installs the Jupyter kernel, runs notebooks, and fits methods from a terminal.
+package main
+
+import (
+	"embed"
+	"os"
+
+	"github.com/causalnb/causalnb/internal/cli"
+)
+
+// source is the library, which installation unpacks for notebook cells to compile against.
+//
+//go:embed go.mod go.sum lib datasets plotting internal/choice internal/digest internal/home internal/seeded
+var source embed.FS
+
+func main() { os.Exit(cli.Main(os.Args, source)) }
