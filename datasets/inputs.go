@@ -114,4 +114,6 @@ func product(dims []int) int {
 	return size
 }
 
-func notFinite(value float32) bool { return math.IsNaN(float64(value)) || math.IsInf(float64(value), 0) }
+func notFinite(value float32) bool {
+	return math.IsNaN(float64(value)) || math.IsInf(float64(value), 0)
+}

@@ -137,7 +137,7 @@ func installCommand() error {
 		renameio.WriteFile(commandPath(), content, 0o755),
 		renameio.Symlink(commandPath(), filepath.Join(shimDir(), "go")),
 		renameio.Symlink(commandPath(), filepath.Join(shimDir(), "goimports")),
-		renameio.Symlink(toolPath("gopls"), filepath.Join(shimDir(), "gopls")))
+		renameio.Symlink(commandPath(), filepath.Join(shimDir(), "gopls")))
 }
 
 func sourceDigest(source fs.FS) string {

@@ -1,6 +1,6 @@
 // Package kernel installs and launches GoNB as the Jupyter kernel "causalnb", and runs notebooks with it.
 //
-// GoNB itself is unchanged. It compiles every cell by calling go and goimports from its PATH, so the
+// GoNB itself is unchanged. It calls go, goimports and gopls from its PATH, so the
 // kernel puts this program there under those names. That is how the library comes preloaded.
 package kernel
 

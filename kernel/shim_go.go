@@ -13,9 +13,9 @@ import (
 	"golang.org/x/mod/modfile"
 )
 
-// Shim returns what this program does when GoNB calls it by another name: go or goimports.
+// Shim returns what this program does when GoNB calls it by another name: go, goimports or gopls.
 func Shim(name string) (run func(args []string) error, ok bool) {
-	run, ok = map[string]func([]string) error{"go": goShim, "goimports": goimportsShim}[name]
+	run, ok = map[string]func([]string) error{"go": goShim, "goimports": goimportsShim, "gopls": goplsShim}[name]
 	return run, ok
 }
 

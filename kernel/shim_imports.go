@@ -49,12 +49,12 @@ func goimportsShim(args []string) error {
 // addImports imports the preloaded packages that source uses. complete says that no import is missing or unused.
 func addImports(source []byte) (result []byte, complete bool) {
 	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, "", source, 0)
-	if err != nil {
+	file, err := parser.ParseFile(positions, "", source, parser.AllErrors)
+	if !file.Package.IsValid() {
 		return source, false
 	}
-	missing := qualifiers(file)
-	complete = true
+	missing := qualifiers(file) // Broken code has these too, which completion relies on.
+	complete = err == nil
 	for _, spec := range file.Imports {
 		name, known := packageName(spec)
 		complete = complete && known && missing[name]
@@ -78,7 +78,7 @@ func qualifiers(file *ast.File) map[string]bool {
 	names := map[string]bool{}
 	ast.Inspect(file, func(node ast.Node) bool {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
-			if x, ok := selector.X.(*ast.Ident); ok && x.Obj == nil {
+			if x, ok := selector.X.(*ast.Ident); ok && x.Obj == nil { //nolint:staticcheck // Syntax alone decides this, and types would cost a search.
 				names[x.Name] = true
 			}
 		}

@@ -127,7 +127,9 @@ func (f *Figure) render(format string, dpi int) (content []byte, err error) {
 	return out.Bytes(), err
 }
 
-func extension(path string) string { return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")) }
+func extension(path string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+}
 
 func needData(count int) error {
 	if count == 0 {

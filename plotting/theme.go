@@ -13,11 +13,11 @@ import (
 
 // Sizes, in points.
 const (
-	margin      vg.Length = 6
-	titleSize   vg.Length = 10.5
-	labelSize   vg.Length = 9.5
-	tickSize    vg.Length = 8.5
-	lineWidth   vg.Length = 1.5
+	margin    vg.Length = 6
+	titleSize vg.Length = 10.5
+	labelSize vg.Length = 9.5
+	tickSize  vg.Length = 8.5
+	lineWidth vg.Length = 1.5
 )
 
 var (

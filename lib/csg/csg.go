@@ -54,6 +54,9 @@ type Settings struct {
 	TargetWeight float64 `json:"target_weight"`
 	// LabelWeight (w) weighs log π(y|x) within the ELBO.
 	LabelWeight float64 `json:"label_weight"`
+	// SourceSteps at SourceRate come first, on the training domain alone.
+	SourceSteps int     `json:"source_steps"`
+	SourceRate  float64 `json:"source_lr"`
 
 	// CustomPrior, if set, is used in place of Prior.
 	CustomPrior func(s *nets.Scope, sizes nets.Sizes) dist.Prior `json:"-"`
@@ -80,8 +83,14 @@ func (c Settings) Build(spec datasets.Spec) (trainer.Model, error) {
 		objective = StandardObjective
 	}
 	loss := func(s *nets.Scope, b trainer.Batch) []trainer.Term { return objective(c.Model(s, spec), b) }
+	var stages []trainer.Stage
+	if c.SourceSteps != 0 {
+		first := c.Recipe
+		first.Length, first.Rate = trainer.Steps(c.SourceSteps), c.SourceRate
+		stages = append(stages, trainer.Stage{Recipe: first, Loss: loss})
+	}
 	return trainer.Model{
-		Stages:   []trainer.Stage{{Recipe: c.Recipe, Loss: loss, NeedsTarget: c.Working == WorkingTarget}},
+		Stages:   append(stages, trainer.Stage{Recipe: c.Recipe, Loss: loss, NeedsTarget: c.Working == WorkingTarget}),
 		Predict:  func(s *nets.Scope, x *graph.Node) *graph.Node { return c.Model(s, spec).Predict(x) },
 		Validate: func(s *nets.Scope, x *graph.Node) *graph.Node { return c.Model(s, spec).PredictSource(x) },
 	}, nil

@@ -20,7 +20,7 @@ func Fingerprint(mode Mode, code Code) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, node := range p.Nodes() {
+	for _, node := range p.graph.Nodes() {
 		r.hash.Add(node.String())
 		for _, input := range node.Inputs() {
 			r.hash.Add(input.Id())

@@ -51,10 +51,8 @@ type Architecture struct {
 	DimV int    `json:"dim_v"`
 	// Width multiplies the sizes of the hidden layers.
 	Width float64 `json:"width"`
-	Cen float64 `json:"cen"`
-	Gain float64 `json:"gain"`
-	Noise float64 `json:"noise"`
-	Drop float64 `json:"drop"`
+	// Centering is the MLP's field of that name.
+	Centering bool `json:"centering"`
 	// Network, if set, is used in place of Net.
 	Network Network `json:"-"`
 }
@@ -76,7 +74,7 @@ func (a Architecture) Build(spec datasets.Spec) (Network, Sizes, error) {
 	case !(a.Width > 0 && a.Width <= maxWidth):
 		return nil, sizes, fmt.Errorf("width must be above 0 and at most %d, but it is %v", maxWidth, a.Width)
 	case a.Net == "mlp":
-		return MLP{a.Width, a}, sizes, nil
+		return MLP{a.Width, a.Centering}, sizes, nil
 	case a.Net == "conv":
 		return Conv{a.Width}, sizes, nil
 	}
@@ -90,8 +88,13 @@ func Deviations(s *Scope, features *graph.Node, outputs int) *graph.Node {
 }
 
 // reconstruct is a decoder's last layer. Pixels are squashed to [0, 1].
-func reconstruct(s *Scope, features *graph.Node, spec datasets.Spec) *graph.Node {
-	x := Dense(s, features, spec.Size())
+func reconstruct(s *Scope, features *graph.Node, spec datasets.Spec, startDark bool) *graph.Node {
+	weights := FanIn(features.Shape().Dim(1))
+	bias := weights
+	if spec.Pixels && startDark {
+		bias = Constant(-2)
+	}
+	x := DenseFrom(s, features, spec.Size(), weights, bias)
 	if spec.Pixels {
 		return graph.Sigmoid(x)
 	}

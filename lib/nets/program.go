@@ -3,6 +3,7 @@ package nets
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
@@ -70,8 +71,23 @@ func (p *Program) Compile() error {
 // Close frees the program.
 func (p *Program) Close() { p.graph.Finalize() }
 
-// Nodes returns every operation in the program.
-func (p *Program) Nodes() []*graph.Node { return p.graph.Nodes() }
+// Nodes returns the operations that a run performs: those that its results depend on.
+func (p *Program) Nodes() []*graph.Node {
+	needed := ancestors(p.results(), func(*graph.Node) bool { return true })
+	return slices.DeleteFunc(slices.Clone(p.graph.Nodes()), func(node *graph.Node) bool { return !needed[node] })
+}
+
+// ancestors returns the nodes that roots depend on, by paths on which every node passes.
+func ancestors(roots []*graph.Node, passes func(*graph.Node) bool) map[*graph.Node]bool {
+	found := map[*graph.Node]bool{}
+	for pending := slices.Clone(roots); len(pending) > 0; {
+		node := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; !found[node] && passes(node) {
+			found[node], pending = true, append(pending, node.Inputs()...)
+		}
+	}
+	return found
+}
 
 // results are the code's outputs, then the new values of the variables.
 func (p *Program) results() []*graph.Node {

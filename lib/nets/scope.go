@@ -85,18 +85,7 @@ func (s *Scope) noise(kind string, dims []int, draw func(*rand.Rand) float32) *g
 
 // Trained returns the weights so far that a gradient of loss can reach, in order of first use.
 func (s *Scope) Trained(loss *graph.Node) []*Variable {
-	reached := map[*graph.Node]bool{}
-	var visit func(*graph.Node)
-	visit = func(node *graph.Node) {
-		if reached[node] || node.StopGradient() {
-			return
-		}
-		reached[node] = true
-		for _, input := range node.Inputs() {
-			visit(input)
-		}
-	}
-	visit(loss)
+	reached := ancestors([]*graph.Node{loss}, func(node *graph.Node) bool { return !node.StopGradient() })
 	var trained []*Variable
 	for _, f := range s.program.feeds {
 		if v := f.variable; v != nil && v.trainable && reached[v.input] {
