@@ -23,8 +23,11 @@ type Spec struct {
 	// LabelMean and LabelStd describe a continuous label in the training split.
 	LabelMean float64 `json:"label_mean,omitempty"`
 	LabelStd  float64 `json:"label_std,omitempty"`
-	// Pixels says that the inputs are images with values in [0, 1].
-	Pixels bool `json:"pixels,omitempty"`
+	// Pixels says that the inputs are images with values from Black, which is 0 or −1, to 1.
+	Pixels bool    `json:"pixels,omitempty"`
+	Black  float64 `json:"black,omitempty"`
+	// Examples is the size of the training split.
+	Examples int `json:"examples"`
 }
 
 // Continuous reports whether the label is a number and not a class.
@@ -35,7 +38,7 @@ func (s Spec) Size() int { return product(s.Shape) }
 
 // Data is a loaded task. Train and Val come from the training domain.
 type Data struct {
-	// Spec needs only Classes and Pixels from a loader: New works out the rest.
+	// Spec needs only Classes, Pixels and Black from a loader: New works out the rest.
 	Spec
 	Train, Val Split
 	Tests      []Split
@@ -95,7 +98,7 @@ func (t *Task) Split(name string) (Split, error) {
 // complete fills in what follows from the splits, and checks them.
 func (d *Data) complete() error {
 	d.Train.Name, d.Val.Name = "train", "val"
-	d.Shape = d.Train.X.Shape()
+	d.Shape, d.Examples = d.Train.X.Shape(), d.Train.Len()
 	if len(d.Classes) == 1 {
 		return errors.New("a task needs at least two classes")
 	}

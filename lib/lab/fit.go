@@ -33,6 +33,7 @@ type fitting struct {
 	data     *datasets.Data
 	job      trainer.Job
 	record   store.Record
+	stages   []string // Their fingerprints.
 	progress *progress
 }
 
@@ -82,13 +83,12 @@ func (f *fitting) prepare() (family string, err error) {
 	if err := f.chooseTarget(); err != nil {
 		return "", err
 	}
-	computation, err := f.job.Fingerprint()
-	if err != nil {
+	if f.stages, err = f.job.Fingerprints(); err != nil {
 		return "", err
 	}
 	// The predictors shape the stored curves. Tracing them also finds their mistakes before any training.
 	h := digest.New()
-	h.Add(f.record.Method, f.record.Settings, f.record.Spec, f.record.Target, f.data.Val.Digest(), computation)
+	h.Add(f.record.Method, f.record.Settings, f.record.Spec, f.record.Target, f.data.Val.Digest(), f.stages)
 	for _, split := range []string{"val", "test"} {
 		predictor, err := eval.Fingerprint(f.job.Model.PredictorFor(split), f.data.Shape)
 		if err != nil {
@@ -153,16 +153,18 @@ func (f *fitting) train(ctx context.Context, from *store.Run) (*store.Run, error
 	f.record.Builtin = reflect.DeepEqual(rebuilt, f.method)
 	f.record.Device, f.record.Threads, f.record.ResumedAt = name, device.Threads(name), from.Step
 
+	if from.Step == 0 {
+		from = f.sharedStart(from)
+	}
 	var saved *store.Run
 	save := func(state trainer.State) error {
-		saved = &store.Run{Record: f.record, History: state.History, Weights: state.Weights}
-		saved.Step, saved.TrainSeconds, saved.Saved = state.Step, state.Seconds, time.Now().UTC()
+		saved = snapshot(f.record, state)
 		return f.store.Put(saved)
 	}
-	f.progress.start(f.record, reason)
+	f.progress.start(f.record, reason, from.Step)
 	state := trainer.State{Step: from.Step, Weights: from.Weights, History: from.History, Seconds: from.TrainSeconds}
 	state, err = f.job.Run(ctx, backend, state, trainer.Hooks{
-		Progress: f.progress.update, Save: save, SaveEvery: saveEvery,
+		Progress: f.progress.update, Save: save, SaveEvery: saveEvery, StageDone: f.shareStage,
 		Validate: func(weights nets.Weights) (float64, error) {
 			return eval.Score(weights, f.job.Model.PredictorFor("val"), f.data.Spec, f.data.Val.Head(curveExamples))
 		},
@@ -175,4 +177,32 @@ func (f *fitting) train(ctx context.Context, from *store.Run) (*store.Run, error
 		err = fmt.Errorf("%w at step %d of %d; the next use goes on from there", ErrInterrupted, state.Step, f.record.Steps)
 	}
 	return saved, err
+}
+
+func snapshot(record store.Record, state trainer.State) *store.Run {
+	record.Step, record.TrainSeconds, record.Saved = state.Step, state.Seconds, time.Now().UTC()
+	return &store.Run{Record: record, History: state.History, Weights: state.Weights}
+}
+
+// stageKey names a run's first stages, which other runs may share. It covers the device and the threads,
+// so that sharing never changes a result.
+func (f *fitting) stageKey(stage int) string {
+	return digest.Of(f.stages[stage], f.seed, f.record.Device, f.record.Threads)
+}
+
+func (f *fitting) shareStage(stage int, state trainer.State) error {
+	record := f.record
+	record.Key, record.Steps, record.Builtin = f.stageKey(stage), state.Step, false
+	record.Method += fmt.Sprintf(", to stage %d", stage+1)
+	return f.store.Put(snapshot(record, state))
+}
+
+// sharedStart returns the most first stages that another run has already trained, or else fresh.
+func (f *fitting) sharedStart(fresh *store.Run) *store.Run {
+	for stage := len(f.stages) - 2; stage >= 0; stage-- {
+		if shared, _ := f.store.Get(f.stageKey(stage)); shared != nil {
+			return shared
+		}
+	}
+	return fresh
 }

@@ -198,7 +198,7 @@ func TestEveryFigureDrawsItsLabels(t *testing.T) {
 		"class c":             lab.LatentScatter(ind, "val", "test"),
 		"s, second component": lab.LatentScatter(lab.Fit(task, csg.Z(brief)), "val"),
 		"v from":              lab.Swaps(ind, "val"),
-		"samples":             lab.Images("samples", Must(ind.Generate(20, 0))),
+		"samples":             lab.Images(task, "samples", Must(ind.Generate(20, 0))),
 	} {
 		Contains(t, string(Must(figure.Render("svg"))), want)
 	}

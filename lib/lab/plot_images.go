@@ -21,17 +21,21 @@ func Examples(task *datasets.Task) *plotting.Figure {
 		}
 		var rows []plotting.ImageRow
 		for _, split := range append([]datasets.Split{data.Train}, data.Tests...) {
-			rows = append(rows, plotting.ImageRow{Label: split.Name, Images: balanced(split, max(gridColumns, min(len(data.Classes), 20))).Rows()})
+			rows = append(rows, plotting.ImageRow{Label: split.Name, Images: pictures(data.Spec, balanced(split, max(gridColumns, min(2*len(data.Classes), 20))))})
 		}
 		return plotting.Images(task.Name(), data.Shape, rows...), nil
 	})
 }
 
-// Images draws inputs as a grid, such as the result of Generate or Decode.
-func Images(title string, x datasets.Inputs) *plotting.Figure {
+// Images draws inputs like a task's as a grid, such as the result of Generate or Decode.
+func Images(task *datasets.Task, title string, x datasets.Inputs) *plotting.Figure {
 	return plotting.Lazy(func() (*plotting.Figure, error) {
+		data, err := task.Data()
+		if err != nil {
+			return nil, err
+		}
 		var rows []plotting.ImageRow
-		for images := range slices.Chunk(x.Head(plotting.MaxImages+1).Rows(), gridColumns) {
+		for images := range slices.Chunk(pictures(data.Spec, x.Head(plotting.MaxImages+1)), gridColumns) {
 			rows = append(rows, plotting.ImageRow{Images: images})
 		}
 		return plotting.Images(title, x.Shape(), rows...), nil
@@ -54,16 +58,28 @@ func Swaps(run *Run, split string) *plotting.Figure {
 		if err != nil {
 			return nil, err
 		}
-		rows := []plotting.ImageRow{{Label: "v from →", Images: append([][]float32{nil}, images.Rows()...)}}
+		sources := pictures(run.result.Spec, images)
+		rows := []plotting.ImageRow{{Label: "v from →", Images: append([][]float32{nil}, sources...)}}
 		for i, s := range z.S {
 			decoded, err := run.Decode(Latents{slices.Repeat([][]float32{s}, len(z.V)), z.V})
 			if err != nil {
 				return nil, err
 			}
-			rows = append(rows, plotting.ImageRow{Label: "s from", Images: append([][]float32{images.At(i)}, decoded.Rows()...)})
+			rows = append(rows, plotting.ImageRow{Label: "s from", Images: append([][]float32{sources[i]}, pictures(run.result.Spec, decoded)...)})
 		}
 		return plotting.Images(run.title(run.result.Method)+": swapping s and v", images.Shape(), rows...), nil
 	})
+}
+
+// pictures scales inputs to the [0, 1] that plotting takes.
+func pictures(spec datasets.Spec, x datasets.Inputs) [][]float32 {
+	rows, black := x.Rows(), float32(spec.Black)
+	for _, row := range rows {
+		for i, value := range row {
+			row[i] = (value - black) / (1 - black)
+		}
+	}
+	return rows
 }
 
 // balanced picks about n examples, the same number from each class, in class order.

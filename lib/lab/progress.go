@@ -74,10 +74,12 @@ func (p *progress) note(text string) { p.screen.say(p.title + ": " + text) }
 // warn is shown even when progress is off.
 func (p *progress) warn(text string) { fmt.Fprintln(os.Stderr, p.title+": "+text) }
 
-func (p *progress) start(record store.Record, reason string) {
+func (p *progress) start(record store.Record, reason string, from int) {
 	p.record, p.device, p.drawn = record, fmt.Sprintf("%s (%s)", record.Device, reason), time.Now()
 	if record.ResumedAt > 0 {
 		p.device += fmt.Sprintf(", resumed at step %d", record.ResumedAt)
+	} else if from > 0 {
+		p.device += fmt.Sprintf(", the first %d steps shared with another run", from)
 	}
 	p.note("training on " + p.device)
 }

@@ -154,5 +154,5 @@ func (r *Run) title(method trainer.Method) string {
 	case method == nil:
 		return "model"
 	}
-	return methods.Title(method.Name())
+	return methods.Title(method)
 }

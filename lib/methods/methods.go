@@ -50,12 +50,15 @@ func New(name, recipe string, settings ...string) (trainer.Method, error) {
 	return found.build(append(presets, "recipe="+recipe), values)
 }
 
-// Title is a method's name as the papers write it. A name outside the registry is its own title.
-func Title(name string) string {
-	if found, err := find(name); err == nil {
+// Title is how tables name a method: by its own Title method, as the papers do, or else by its name.
+func Title(method trainer.Method) string {
+	if titled, ok := method.(interface{ Title() string }); ok {
+		return titled.Title()
+	}
+	if found, err := find(method.Name()); err == nil {
 		return found.Title
 	}
-	return name
+	return method.Name()
 }
 
 func find(name string) (Entry, error) {

@@ -87,7 +87,7 @@ func Deviations(s *Scope, features *graph.Node, outputs int) *graph.Node {
 	return graph.AddScalar(graph.Softplus(DenseFrom(s, features, outputs, Gaussian(0.01), Constant(0))), floor)
 }
 
-// reconstruct is a decoder's last layer. Pixels are squashed to [0, 1].
+// reconstruct is a decoder's last layer. Pixels are squashed to their range.
 func reconstruct(s *Scope, features *graph.Node, spec datasets.Spec, startDark bool) *graph.Node {
 	weights := FanIn(features.Shape().Dim(1))
 	bias := weights
@@ -96,7 +96,9 @@ func reconstruct(s *Scope, features *graph.Node, spec datasets.Spec, startDark b
 	}
 	x := DenseFrom(s, features, spec.Size(), weights, bias)
 	if spec.Pixels {
-		return graph.Sigmoid(x)
+		if x = graph.Sigmoid(x); spec.Black != 0 {
+			x = graph.AddScalar(graph.MulScalar(x, 1-spec.Black), spec.Black)
+		}
 	}
 	return x
 }

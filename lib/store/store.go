@@ -46,7 +46,7 @@ func (s Store) Get(key string) (*Run, error) {
 	return run, err
 }
 
-// Put saves a run under its key. The caller holds the key's lock.
+// Put saves a run under its key.
 func (s Store) Put(run *Run) error {
 	if err := os.MkdirAll(filepath.Join(s.Dir, run.Key), 0o755); err != nil {
 		return err

@@ -20,16 +20,20 @@ func declareBatch(s *nets.Scope, spec datasets.Spec, stage Stage) Batch {
 	if stage.NeedsTarget {
 		b.Target = s.Input("target", dtypes.Float32, dims...)
 	}
+	if stage.NeedsPartner {
+		b.Partner = s.Input("partner", dtypes.Float32, dims...)
+	}
 	return b
 }
 
 // A feeder fills the batches of one stage.
 type feeder struct {
-	job                     Job
-	stage                   Stage
-	trainOrder, targetOrder order
-	x, target, values       []float32
-	classes                 []int32
+	job                        Job
+	stage                      Stage
+	trainOrder, targetOrder    order
+	x, target, partner, values []float32
+	classes                    []int32
+	byClass                    [][]int
 }
 
 func newFeeder(job Job, stageIndex int) *feeder {
@@ -43,6 +47,12 @@ func newFeeder(job Job, stageIndex int) *feeder {
 	}
 	if stage.NeedsTarget {
 		f.target = make([]float32, len(f.x))
+	}
+	if stage.NeedsPartner {
+		f.partner, f.byClass = make([]float32, len(f.x)), make([][]int, len(job.Spec.Classes))
+		for i, y := range job.Train.Y {
+			f.byClass[y] = append(f.byClass[y], i)
+		}
 	}
 	return f
 }
@@ -63,6 +73,14 @@ func (f *feeder) batch(step int) nets.Inputs {
 	if f.stage.NeedsTarget {
 		f.job.Target.Fill(f.target, f.targetOrder.take(step*n, n)...)
 		inputs["target"] = f.target
+	}
+	if f.stage.NeedsPartner {
+		rng := seeded.Stream(f.job.Seed, "partner", f.trainOrder.purpose, step)
+		for row, y := range f.classes {
+			indices[row] = f.byClass[y][rng.IntN(len(f.byClass[y]))]
+		}
+		train.X.Fill(f.partner, indices...)
+		inputs["partner"] = f.partner
 	}
 	return inputs
 }

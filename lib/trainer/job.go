@@ -43,6 +43,9 @@ func (j Job) Steps() ([]int, error) {
 	}
 	steps := make([]int, len(j.Model.Stages))
 	for i, stage := range j.Model.Stages {
+		if stage.NeedsPartner && j.Spec.Continuous() {
+			return nil, errors.New("the method pairs examples by class, but the label is continuous")
+		}
 		var err error
 		if steps[i], err = stage.Recipe.steps(j.Train.Len()); err != nil {
 			return nil, err
@@ -51,22 +54,26 @@ func (j Job) Steps() ([]int, error) {
 	return steps, nil
 }
 
-// Fingerprint identifies the job apart from its seed: the data, the recipes, and the computation of a
-// step, with its gradients.
-func (j Job) Fingerprint() (string, error) {
+// Fingerprints identify the job up to the end of each stage, apart from its seed: the data, the recipes,
+// and the computation of a step, with its gradients.
+func (j Job) Fingerprints() ([]string, error) {
 	if _, err := j.Steps(); err != nil {
-		return "", err
+		return nil, err
 	}
 	h := digest.New()
-	h.Add(hostVersion, j.Train.Digest(), j.Target.Digest())
+	h.Add(hostVersion, j.Train.Digest())
+	var fingerprints []string
 	for _, stage := range j.Model.Stages {
 		step, err := nets.Fingerprint(nets.Training, j.step(stage, new([]string)))
 		if err != nil {
-			return "", fmt.Errorf("building the loss: %w", err)
+			return nil, fmt.Errorf("building the loss: %w", err)
 		}
-		h.Add(stage.Recipe, step)
+		if h.Add(stage.Recipe, step); stage.NeedsTarget {
+			h.Add(j.Target.Digest())
+		}
+		fingerprints = append(fingerprints, h.Sum())
 	}
-	return h.Sum(), nil
+	return fingerprints, nil
 }
 
 // Work estimates the job for device.Choose.

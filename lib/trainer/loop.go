@@ -46,6 +46,8 @@ type Hooks struct {
 	Progress func(State)
 	// Validate scores the weights, for the curves only.
 	Validate func(nets.Weights) (float64, error)
+	// StageDone is called at the end of every stage but the last.
+	StageDone func(stage int, state State) error
 	// Save is called every SaveEvery, and when the context ends.
 	Save      func(State) error
 	SaveEvery time.Duration
@@ -73,14 +75,15 @@ func (j Job) Run(ctx context.Context, backend compute.Backend, from State, hooks
 	first := 0
 	for stage, count := range steps {
 		if l.state.Step < first+count {
-			if err := l.runStage(ctx, stage, first, count); err != nil {
+			err = l.runStage(ctx, stage, first, count)
+			if err == nil && hooks.StageDone != nil && stage < len(steps)-1 {
+				err = hooks.StageDone(stage, l.state)
+			}
+			if err != nil {
 				return l.state, err
 			}
 		}
 		first += count
-		if l.state.Step == first {
-			l.state.Weights = withoutOptimizer(l.state.Weights)
-		}
 	}
 	return l.state, nil
 }
@@ -136,7 +139,9 @@ func (l *loop) runStage(ctx context.Context, index, first, count int) error {
 			l.hooks.Progress(State{Step: l.state.Step, History: l.state.History, Seconds: l.state.Seconds})
 		}
 	}
-	return l.fetchWeights()
+	err = l.fetchWeights()
+	l.state.Weights = withoutOptimizer(l.state.Weights)
+	return err
 }
 
 func (l *loop) record(terms map[string]float64, validate bool) error {

@@ -57,8 +57,8 @@ type Predictor func(s *nets.Scope, x *graph.Node) *graph.Node
 type Stage struct {
 	Recipe Recipe
 	Loss   Loss
-	// NeedsTarget asks for Batch.Target.
-	NeedsTarget bool
+	// NeedsTarget and NeedsPartner ask for those fields of Batch.
+	NeedsTarget, NeedsPartner bool
 }
 
 // A Loss returns the terms to minimise for a batch.
@@ -78,6 +78,8 @@ type Batch struct {
 	X, Y *graph.Node
 	// Target is a batch of unlabelled inputs from the test domain, if the stage asked for one.
 	Target *graph.Node
+	// Partner has, for each row of X, a random training input of the same class, if the stage asked for it.
+	Partner *graph.Node
 	// Progress is a scalar that rises from 0 towards 1 over the stage.
 	Progress *graph.Node
 }
