@@ -134,7 +134,7 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		"no image has class 9: the files have [0 1 2 3]": datasets.Classes(0, 9),
 		"class 1 is listed twice":                        datasets.Classes(1, 1),
 		"at least two classes":                           datasets.Classes(1),
-		"2 classes but 1 training shifts":                datasets.TrainShifts(datasets.Shift{}),
+		"2 classes but 1 shifts":                         datasets.TrainShifts(datasets.Shift{}),
 		"does not suit images 12 pixels wide":            datasets.TestShift("far", datasets.Shift{Mean: 40}),
 		`name of its own, and "val"`:                     datasets.TestShift("val", datasets.Shift{}),
 	} {

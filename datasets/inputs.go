@@ -42,9 +42,13 @@ func FromRows(rows [][]float32, shape ...int) (Inputs, error) {
 			return Inputs{}, fmt.Errorf("value %d of example %d is %v", j, i, row[j])
 		}
 	}
-	flat := slices.Concat(rows...)
+	return fromFlat(slices.Concat(rows...), slices.Clone(shape)), nil
+}
+
+func fromFlat(flat []float32, shape []int) Inputs {
+	size := product(shape)
 	fill := func(dst []float32, i int) { copy(dst, flat[i*size:]) }
-	return generated(len(rows), slices.Clone(shape), fill, func() string { return digest.Of(flat) }), nil
+	return generated(len(flat)/size, shape, fill, func() string { return digest.Of(flat) })
 }
 
 // Len is the number of examples.

@@ -8,7 +8,7 @@ type builtin struct {
 }
 
 func builtins() []builtin {
-	return []builtin{{"shifted-mnist", ShiftedMNIST}}
+	return []builtin{{"shifted-mnist", ShiftedMNIST}, {"colored-mnist", ColoredMNIST}, {"synthetic", Synthetic}}
 }
 
 // Names lists the built-in tasks.

@@ -3,8 +3,8 @@ package datasets
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/causalnb/causalnb/internal/digest"
 	"github.com/causalnb/causalnb/internal/seeded"
@@ -18,31 +18,21 @@ type Shift struct{ Mean, Std float64 }
 // between those two. The test splits break the link: "centered" has no shift, and "jittered" N(0, 2²).
 func ShiftedMNIST(options ...Option) *Task {
 	c := configure(config{classes: []int{0, 1}}, options)
-	c.testShifts = append([]namedShift{{"centered", Shift{}}, {"jittered", Shift{Std: 2}}}, c.testShifts...)
-	name := "shifted-mnist"
-	if !slices.Equal(c.classes, []int{0, 1}) {
-		name += " " + strings.Join(classNames(c.classes), "-")
-	}
-	return New(name, c.loadShifted)
+	c.testShifts = append([]namedShift{{"centered", []Shift{{}}}, {"jittered", []Shift{{Std: 2}}}}, c.testShifts...)
+	return c.task("shifted-mnist", c.loadShifted, "data folder", "classes", "shifts")
 }
 
 func (c config) loadShifted() (Data, error) {
 	data := Data{Spec: Spec{Classes: classNames(c.classes), Pixels: true}}
-	if len(c.classes) < 2 {
-		return data, fmt.Errorf("it needs at least two classes, and got %v", c.classes)
+	train, test, err := c.readClasses()
+	if err != nil {
+		return data, err
 	}
 	shifts := c.trainShifts
 	if shifts == nil {
 		for y := range c.classes {
 			shifts = append(shifts, Shift{Mean: -5 + 10*float64(y)/float64(len(c.classes)-1), Std: 1})
 		}
-	}
-	if len(shifts) != len(c.classes) {
-		return data, fmt.Errorf("there are %d classes but %d training shifts", len(c.classes), len(shifts))
-	}
-	train, test, err := c.readClasses()
-	if err != nil {
-		return data, err
 	}
 	train.Name = "train"
 	if train, err = c.shiftByClass(train, shifts); err != nil {
@@ -51,16 +41,32 @@ func (c config) loadShifted() (Data, error) {
 	data.Train, data.Val = c.holdOut(train)
 	for _, domain := range c.testShifts {
 		test.Name = domain.name
-		shifted, err := c.shiftByClass(test, slices.Repeat([]Shift{domain.shift}, len(c.classes)))
+		if len(domain.shifts) == 1 {
+			domain.shifts = slices.Repeat(domain.shifts, len(c.classes))
+		}
+		shifted, err := c.shiftByClass(test, domain.shifts)
 		if err != nil {
 			return data, err
 		}
 		data.Tests = append(data.Tests, shifted)
 	}
+	data.Vary = func(groups, variants int) Inputs {
+		rng := seeded.Stream(c.seed, "vary")
+		digits, pixels := make([]int, groups*variants), make([]int, groups*variants)
+		for i := range digits {
+			digits[i], pixels[i] = i/variants%test.Len(), shifts[rng.IntN(len(shifts))].draw(rng)
+		}
+		return shiftEach(test.X.Select(digits...), pixels)
+	}
 	return data, nil
 }
 
+func (s Shift) draw(rng *rand.Rand) int { return int(math.Round(s.Mean + s.Std*rng.NormFloat64())) }
+
 func (c config) shiftByClass(split Split, shifts []Shift) (Split, error) {
+	if len(shifts) != len(c.classes) {
+		return split, fmt.Errorf("split %q has %d classes but %d shifts", split.Name, len(c.classes), len(shifts))
+	}
 	width := float64(split.X.shape[1])
 	for _, shift := range shifts {
 		if usable := math.Abs(shift.Mean) < width && shift.Std >= 0 && shift.Std < width; !usable {
@@ -70,7 +76,7 @@ func (c config) shiftByClass(split Split, shifts []Shift) (Split, error) {
 	rng := seeded.Stream(c.seed, "shift", split.Name)
 	pixels := make([]int, split.Len())
 	for i, y := range split.Y {
-		pixels[i] = int(math.Round(shifts[y].Mean + shifts[y].Std*rng.NormFloat64()))
+		pixels[i] = shifts[y].draw(rng)
 	}
 	split.X = shiftEach(split.X, pixels)
 	return split, nil

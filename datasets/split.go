@@ -14,6 +14,8 @@ type Split struct {
 	// Y holds class indices, from 0. A task with a continuous label has Values instead.
 	Y      []int
 	Values []float32
+	// Factors holds each example's true (s, v), in a synthetic task. No method sees it.
+	Factors [][]float32
 }
 
 // Len is the number of examples.
@@ -21,7 +23,7 @@ func (s Split) Len() int { return s.X.Len() }
 
 // Select returns the chosen examples with their labels.
 func (s Split) Select(indices ...int) Split {
-	return Split{Name: s.Name, X: s.X.Select(indices...), Y: pick(s.Y, indices), Values: pick(s.Values, indices)}
+	return Split{Name: s.Name, X: s.X.Select(indices...), Y: pick(s.Y, indices), Values: pick(s.Values, indices), Factors: pick(s.Factors, indices)}
 }
 
 // Head returns the first n examples, or all if there are fewer.

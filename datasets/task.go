@@ -42,6 +42,9 @@ type Data struct {
 	Spec
 	Train, Val Split
 	Tests      []Split
+	// Vary, where the task can do it, returns groups of inputs that share their true s and differ in their
+	// true v, one group after another.
+	Vary func(groups, variants int) Inputs
 }
 
 // Scored returns the splits that a run is scored on: validation, then the tests.

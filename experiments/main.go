@@ -17,11 +17,17 @@ import (
 )
 
 var tables = map[string]func() *plotting.Table{
-	"search-erm":      ermSearch.table,
-	"search-ind":      indSearch.table,
-	"search-da":       daSearch.table,
-	"search-erm-conv": ermConvSearch.table,
-	"search-ind-conv": indConvSearch.table,
+	"shifted-mnist":        shiftedMNIST,
+	"shifted-mnist-others": otherVariants,
+	"shifted-mnist-paper":  shiftedPaper,
+	"held-out-pairs":       heldOutPairs,
+	"colored-mnist":        coloredMNIST,
+	"colored-mnist-paper":  coloredPaper,
+	"search-erm":           ermSearch.table,
+	"search-ind":           indSearch.table,
+	"search-da":            daSearch.table,
+	"search-erm-conv":      ermConvSearch.table,
+	"search-ind-conv":      indConvSearch.table,
 }
 
 func main() {
@@ -53,4 +59,14 @@ func run(names []string) error {
 func fit(task *datasets.Task, line, recipe string, seeds int, options ...lab.Option) lab.Runs {
 	words := strings.Fields(line)
 	return lab.Seeds(seeds, task, lab.Must(methods.New(words[0], recipe, words[1:]...)), options...)
+}
+
+// results is lab.Compare without its last two columns, the time and the device.
+func results(groups ...lab.Group) *plotting.Table {
+	cells := lab.Must(lab.Compare(groups...).Cells())
+	cells.Header = cells.Header[:len(cells.Header)-2]
+	for i, row := range cells.Rows {
+		cells.Rows[i] = row[:len(cells.Header)]
+	}
+	return plotting.NewTable(cells)
 }

@@ -7,8 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/causalnb/causalnb/datasets"
-	"github.com/causalnb/causalnb/lib/lab"
 	"github.com/causalnb/causalnb/plotting"
 )
 
@@ -26,11 +24,12 @@ const (
 type search struct {
 	base       string
 	candidates []string
+	pairs      [][]int
 }
 
 const (
 	mlpBase  = " net=mlp batch=32 steps=1200 lr=6e-3 l2=1e-5 schedule=cosine average=0 centering=false dim_s=50 dim_v=100"
-	convBase = " net=conv batch=64 steps=400 lr=5e-3 width=1"
+	convBase = " net=conv batch=32 steps=400 lr=3e-3"
 	averaged = " schedule=constant average=0.3"
 	atMean   = " prior=fixed prior_std=0.5 particles=0 noise_std=0.03 elbo_weight=1e-3"
 	sampled  = " centering=true particles=1 noise_std=0.3 elbo_weight=0.05"
@@ -40,24 +39,25 @@ var ermSearch = search{"erm" + mlpBase, []string{
 	"", "lr=3e-3", "l2=1e-4", "lr=3e-3 l2=1e-4" + averaged, "lr=3e-3 steps=2400",
 	"centering=true", "centering=true l2=1e-4", "centering=true l2=1e-4 dim_s=8", "centering=true l2=1e-4 lr=1.2e-2",
 	"centering=true l2=1e-4 steps=2400", "centering=true lr=3e-3 l2=1e-4" + averaged, "centering=true lr=3e-3 l2=1e-4 steps=2400" + averaged,
-}}
+}, developmentPairs}
 
 var indSearch = search{"csg-ind" + mlpBase + atMean, []string{
 	"", "centering=true", "centering=true l2=1e-4 noise_std=0.3 elbo_weight=2e-3", "lr=3e-3" + averaged,
 	sampled, sampled + " lr=1e-2", sampled + " elbo_weight=5e-3", sampled + " dim_s=8", sampled + " lr=4e-3" + averaged,
 	sampled + " prior=mixture prior_std=0.3", sampled + " prior=learned dim_s=16 dim_v=16",
 	sampled + " particles=4 label_weight=1 steps=900",
-}}
+}, developmentPairs}
 
 var daSearch = search{"csg-da" + mlpBase + sampled + " target_weight=0.05 prior=mixture prior_std=0.3 dim_s=8 source_steps=1200 source_lr=6e-3 steps=800 lr=3e-3", []string{
-	"",
-}}
+	"", "prior=fixed prior_std=0.5", "steps=1600", "lr=6e-3", "target_weight=0.15",
+	"lr=6e-3 target_weight=0.15", "lr=6e-3 target_weight=0.5", "lr=1e-2 target_weight=0.15 steps=1600",
+}, developmentPairs[:1]}
 
-var convCandidates = []string{"", "steps=1200", "steps=1200 lr=1.5e-2", "steps=700 width=2 lr=1e-2", "steps=1300 batch=32 width=2 lr=1e-2"}
+var convCandidates = []string{"", "steps=800"}
 
 var (
-	ermConvSearch = search{"erm" + convBase, convCandidates}
-	indConvSearch = search{"csg-ind" + convBase, convCandidates}
+	ermConvSearch = search{"erm" + convBase, convCandidates, developmentPairs}
+	indConvSearch = search{"csg-ind" + convBase, convCandidates, developmentPairs}
 )
 
 type trial struct {
@@ -70,22 +70,14 @@ type trial struct {
 func (t trial) merit() float64 { return stat.Mean(slices.Concat(t.byPair[0], t.byPair[1]), nil) }
 
 func (s search) try(candidate string, seeds int) trial {
-	t := trial{candidate: candidate, seeds: seeds}
-	for _, pair := range developmentPairs {
-		task := datasets.ShiftedMNIST(datasets.Classes(pair...))
-		for i, split := range testSplits {
-			runs := fit(task, s.base+" "+candidate, "default", seeds, lab.Seed(searchSeed), lab.Target(split))
-			t.byPair[i] = append(t.byPair[i], stat.Mean(percents(runs, split), nil))
-		}
-	}
-	return t
+	return trial{candidate, seeds, scorePairs(s.pairs, s.base+" "+candidate, seeds, searchSeed)}
 }
 
 func (s search) table() *plotting.Table {
 	best := func(a, b trial) int { return cmp.Compare(b.merit(), a.merit()) }
 	var trials []trial
 	for _, candidate := range s.candidates {
-		trials = append(trials, s.try(candidate, 1))
+		trials = append(trials, s.try(candidate, 1+1/len(s.pairs))) // One pair alone needs a second seed.
 	}
 	slices.SortStableFunc(trials, best)
 	top := trials[:min(finalists, len(trials))]
@@ -94,7 +86,7 @@ func (s search) table() *plotting.Table {
 	}
 	slices.SortStableFunc(top, best)
 
-	table := plotting.Cells{Header: slices.Concat([]string{"Change", "Seeds", "Mean"}, pairNames(developmentPairs)), Caption: "Accuracy (%), centered / jittered. Base: " + s.base}
+	table := plotting.Cells{Header: slices.Concat([]string{"Change", "Seeds", "Mean"}, pairNames(s.pairs)), Caption: "Accuracy (%), centered / jittered. Base: " + s.base}
 	for _, t := range trials {
 		table.Rows = append(table.Rows, append([]string{t.candidate, fmt.Sprint(t.seeds)}, pairCells(t.byPair)...))
 	}

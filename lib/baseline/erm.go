@@ -16,7 +16,7 @@ type Settings struct {
 	trainer.Recipe
 }
 
-// An Option changes settings. Options apply in order, so put Conv or Paper, which replace them all, first.
+// An Option changes settings. Options apply in order, so put Conv, Plain or Paper, which replace them all, first.
 type Option = func(*Settings)
 
 // ERM minimises the label's negative log-likelihood and nothing else. Its classifier is CSG's encoder
@@ -32,15 +32,22 @@ func ERM(options ...Option) Settings {
 
 // MLP is the default: the CSG paper's encoder with a short recipe. docs/results.md says how it was chosen.
 func MLP(c *Settings) {
-	c.Architecture = nets.Architecture{Net: "mlp", DimS: 50, DimV: 100, Width: 1, Network: c.Network}
-	c.Recipe = trainer.Adam(3e-3, trainer.Steps(400))
+	c.Architecture = nets.Architecture{Net: "mlp", DimS: 50, DimV: 100, Width: 1, Centering: true, Network: c.Network}
+	c.Recipe = trainer.Adam(3e-3, trainer.Steps(1200))
+	c.Batch, c.L2, c.Schedule, c.Average = 32, 1e-4, "constant", 0.3
 }
 
 // Conv is the convolutional network with its recipe.
 func Conv(c *Settings) {
 	c.Architecture = nets.Architecture{Net: "conv", DimS: 16, Width: 1, Network: c.Network}
-	c.Recipe = trainer.Adam(5e-3, trainer.Steps(400))
-	c.Batch = 64
+	c.Recipe = trainer.Adam(3e-3, trainer.Steps(800))
+	c.Batch = 32
+}
+
+// Plain is the small network for the synthetic tasks, with its recipe.
+func Plain(c *Settings) {
+	c.Architecture = nets.Architecture{Net: "plain", DimS: 1, DimV: 1, Width: 0.5, Network: c.Network}
+	c.Recipe = trainer.Adam(1e-2, trainer.Steps(1000))
 }
 
 // Paper is the CSG authors' recipe, on a network 1.5 times as wide as CSG's encoder.

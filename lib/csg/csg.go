@@ -38,6 +38,7 @@ type Settings struct {
 	Working WorkingPrior `json:"-"`
 
 	// Prior is "fixed" or "learned" for the block-Cholesky prior, or "mixture" for one Gaussian per class.
+	// A continuous label has no classes, so there a mixture is one learned Gaussian.
 	Prior string `json:"prior"`
 	// PriorMean, PriorStd and Correlation give the fixed prior, and start a learned one.
 	PriorMean   float64 `json:"prior_mean"`
@@ -54,7 +55,8 @@ type Settings struct {
 	TargetWeight float64 `json:"target_weight"`
 	// LabelWeight (w) weighs log π(y|x) within the ELBO.
 	LabelWeight float64 `json:"label_weight"`
-	// SourceSteps at SourceRate come first, on the training domain alone.
+	// SourceSteps at SourceRate come before the recipe's steps, on the training domain alone.
+	// Adaptation sharpens the classifier that it starts from, so that one has to be roughly right.
 	SourceSteps int     `json:"source_steps"`
 	SourceRate  float64 `json:"source_lr"`
 
@@ -107,7 +109,7 @@ func (c Settings) Model(s *nets.Scope, spec datasets.Spec) *Model {
 }
 
 // StandardObjective is the paper's loss: cross-entropy − λ·ELBO, and − λ_t·ELBO on target inputs for CSG-DA.
-// At q's mean the generative terms are not ELBOs, and are named "objective".
+// At q's mean the generative terms are not ELBOs, and are not named so.
 func StandardObjective(m *Model, b trainer.Batch) []trainer.Term {
 	c := m.Settings
 	name := "negative ELBO"
@@ -131,12 +133,12 @@ func (c Settings) check(spec datasets.Spec) error {
 	switch {
 	case err != nil:
 		return err
-	case c.Prior == "mixture" && spec.Continuous():
-		return errors.New("prior=mixture has one Gaussian per class, but this task's label is continuous: use prior=learned")
 	case !(c.PriorStd > 0 && c.NoiseStd > 0):
 		return fmt.Errorf("prior_std and noise_std must be above 0, but they are %v and %v", c.PriorStd, c.NoiseStd)
 	case !(math.Abs(c.Correlation) < 1):
 		return fmt.Errorf("correlation must lie strictly between −1 and 1, but it is %v", c.Correlation)
+	case c.SourceSteps < 0 || c.SourceSteps > 0 && !(c.SourceRate > 0):
+		return fmt.Errorf("source_steps must not be negative, and needs a source_lr above 0, but they are %d and %v", c.SourceSteps, c.SourceRate)
 	case c.Particles < 0 || c.Particles > maxParticles:
 		return fmt.Errorf("particles must be from 0 to %d, but it is %d", maxParticles, c.Particles)
 	case !(min(c.PosteriorStd, c.ELBOWeight, c.TargetWeight, c.LabelWeight) >= 0):

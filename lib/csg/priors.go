@@ -28,9 +28,9 @@ func (c Settings) prior(s *nets.Scope, sizes nets.Sizes) dist.Prior {
 	switch {
 	case c.CustomPrior != nil:
 		return c.CustomPrior(s, sizes)
-	case c.Prior == "mixture":
+	case c.Prior == "mixture" && !sizes.Continuous():
 		return c.learnedMixture(s, sizes)
-	case c.Prior == "learned":
+	case c.Prior != "fixed":
 		return c.learnedGaussian(s, sizes)
 	case sizes.V == 0:
 		mean := graph.BroadcastToDims(graph.Scalar(s.Graph(), dtypes.Float32, c.PriorMean), 1, sizes.S)

@@ -5,7 +5,7 @@ import (
 	"github.com/causalnb/causalnb/lib/trainer"
 )
 
-// An Option changes settings. Options apply in order, so put Conv or Paper, which replace them all, first.
+// An Option changes settings. Options apply in order, so put Conv, Plain or Paper, which replace them all, first.
 type Option = func(*Settings)
 
 // New is CSG, which predicts under the training prior.
@@ -46,23 +46,41 @@ func (c *Settings) become(recipe Settings) {
 
 // MLP is the default: the paper's network with a short recipe. docs/results.md says how it was chosen.
 func MLP(c *Settings) {
+	recipe := trainer.Adam(6e-3, trainer.Steps(1200))
+	recipe.Batch, recipe.L2 = 32, 1e-5
 	c.become(Settings{
-		Architecture: nets.Architecture{Net: "mlp", DimS: 50, DimV: 100, Width: 1},
-		Recipe:       trainer.Adam(3e-3, trainer.Steps(400)),
+		Architecture: nets.Architecture{Net: "mlp", DimS: 8, DimV: 100, Width: 1, Centering: true},
+		Recipe:       recipe,
 		Prior:        "fixed", PriorMean: 0.5, PriorStd: 0.5, Correlation: 0.9,
-		NoiseStd: 0.03, ELBOWeight: 1e-3, TargetWeight: 1e-3,
+		Particles: 1, NoiseStd: 0.3, ELBOWeight: 0.05, TargetWeight: 0.05,
 	})
+	if c.Working == WorkingTarget {
+		c.SourceSteps, c.SourceRate = c.Steps, c.Rate
+		c.Length, c.Rate, c.TargetWeight = trainer.Steps(1600), 1e-2, 0.15
+		c.Prior, c.PriorStd = "mixture", 0.3
+	}
 }
 
 // Conv is the convolutional network with its recipe.
 func Conv(c *Settings) {
-	recipe := trainer.Adam(5e-3, trainer.Steps(400))
-	recipe.Batch = 64
+	recipe := trainer.Adam(3e-3, trainer.Steps(800))
+	recipe.Batch = 32
 	c.become(Settings{
 		Architecture: nets.Architecture{Net: "conv", DimS: 16, DimV: 16, Width: 1},
 		Recipe:       recipe,
 		Prior:        "fixed", PriorStd: 1,
-		NoiseStd: 0.03, ELBOWeight: 1e-4, TargetWeight: 1e-4,
+		Particles: 1, NoiseStd: 0.3, ELBOWeight: 0.01, TargetWeight: 0.01,
+	})
+}
+
+// Plain is for the synthetic tasks: a small network with one number each for s and v, and learned priors,
+// trained on the full ELBO with particles.
+func Plain(c *Settings) {
+	c.become(Settings{
+		Architecture: nets.Architecture{Net: "plain", DimS: 1, DimV: 1, Width: 0.5},
+		Recipe:       trainer.Adam(1e-2, trainer.Steps(1000)),
+		Prior:        "learned", PriorStd: 1, Particles: 4,
+		NoiseStd: 0.3, ELBOWeight: 1, TargetWeight: 1, LabelWeight: 1,
 	})
 }
 

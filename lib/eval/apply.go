@@ -5,10 +5,12 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/internal/seeded"
@@ -28,6 +30,11 @@ type Func = func(s *nets.Scope, x *graph.Node) *graph.Node
 // Apply computes f for every example, in batches of bounded size, and returns one flat row for each.
 // Every batch gets the same noise, so the result is the same on every call.
 func Apply(weights nets.Weights, f Func, x datasets.Inputs) ([][]float32, error) {
+	return Map(weights, f, x, func(_, row []float32) ([]float32, error) { return row, nil })
+}
+
+// Map is Apply, with each input and its row passed through Go code as the batches go by, on every core.
+func Map[T any](weights nets.Weights, f Func, x datasets.Inputs, then func(x, row []float32) (T, error)) ([]T, error) {
 	if x.Len() == 0 {
 		return nil, errors.New("there are no inputs")
 	}
@@ -39,20 +46,40 @@ func Apply(weights nets.Weights, f Func, x datasets.Inputs) ([][]float32, error)
 	session := nets.NewSession(device.Host(), weights, 0)
 	defer session.Close()
 
-	rows := make([][]float32, 0, x.Len()+batch)
-	flat, indices := make([]float32, batch*x.Size()), make([]int, batch)
-	for len(rows) < x.Len() {
-		for i := range indices {
-			indices[i] = min(len(rows)+i, x.Len()-1) // The last batch repeats its last example.
-		}
-		x.Fill(flat, indices...)
+	results, size := make([]T, x.Len()), x.Size()
+	flat := make([]float32, batch*size) // The last batch keeps some rows of the one before.
+	for first := 0; first < x.Len(); first += batch {
+		count := min(batch, x.Len()-first)
+		_ = parallel(count, func(i int) error { x.Fill(flat[i*size:], first+i); return nil })
 		outputs, err := session.Run(program, nets.Inputs{"x": flat}, seeded.Stream(0, "evaluation"))
 		if err != nil {
 			return nil, err
 		}
-		rows = slices.AppendSeq(rows, slices.Chunk(outputs[0].Data, len(outputs[0].Data)/batch))
+		rows := outputs[0].Rows()
+		err = parallel(count, func(i int) (err error) {
+			results[first+i], err = then(flat[i*size:][:size], rows[i])
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
 	}
-	return rows[:x.Len()], nil
+	return results, nil
+}
+
+// parallel calls do for 0 to n − 1, with one run of the numbers on each core.
+func parallel(n int, do func(i int) error) error {
+	var workers errgroup.Group
+	share := n/runtime.GOMAXPROCS(0) + 1
+	for first := 0; first < n; first += share {
+		workers.Go(func() (err error) {
+			for i := first; i < min(first+share, n) && err == nil; i++ {
+				err = do(i)
+			}
+			return err
+		})
+	}
+	return workers.Wait()
 }
 
 // Once runs graph code that takes no inputs, with noise from the seed.
@@ -65,11 +92,6 @@ func Once(weights nets.Weights, seed int, code nets.Code) ([]nets.Array, error) 
 	session := nets.NewSession(device.Host(), weights, seed)
 	defer session.Close()
 	return session.Run(program, nil, seeded.Stream(seed, "evaluation"))
-}
-
-// Fingerprint identifies what f computes on inputs of a shape.
-func Fingerprint(f Func, shape []int) (string, error) {
-	return nets.Fingerprint(nets.Evaluation, batched(f, 2, shape))
 }
 
 func traceBatch(f Func, x datasets.Inputs) (*nets.Program, int, error) {

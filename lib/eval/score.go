@@ -7,6 +7,7 @@ import (
 
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/lib/nets"
+	"github.com/causalnb/causalnb/lib/trainer"
 )
 
 // Metric names what Score measures on a task: "accuracy", or "rmse" for a continuous label.
@@ -17,9 +18,30 @@ func Metric(spec datasets.Spec) string {
 	return "accuracy"
 }
 
-// Score measures a predictor on a split: the fraction correct, or the root mean squared error.
-func Score(weights nets.Weights, predict Func, spec datasets.Spec, split datasets.Split) (float64, error) {
-	rows, err := Apply(weights, predict, split.X)
+// Predict returns a model's predictions for inputs from the named split, which chooses its predictor.
+func Predict(weights nets.Weights, model trainer.Model, split string, x datasets.Inputs) ([][]float32, error) {
+	if model.Finish == nil {
+		return Apply(weights, model.PredictorFor(split), x)
+	}
+	finish, err := model.Finish.Start(weights)
+	if err != nil {
+		return nil, err
+	}
+	return Map(weights, model.PredictorFor(split), x, finish)
+}
+
+// Fingerprint identifies what Predict computes on inputs of a shape.
+func Fingerprint(model trainer.Model, split string, shape []int) (string, error) {
+	fingerprint, err := nets.Fingerprint(nets.Evaluation, batched(model.PredictorFor(split), 2, shape))
+	if model.Finish != nil {
+		fingerprint += model.Finish.Identity
+	}
+	return fingerprint, err
+}
+
+// Score measures a model on a split: the fraction correct, or the root mean squared error.
+func Score(weights nets.Weights, model trainer.Model, spec datasets.Spec, split datasets.Split) (float64, error) {
+	rows, err := Predict(weights, model, split.Name, split.X)
 	if err != nil {
 		return 0, err
 	}

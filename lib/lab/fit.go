@@ -90,7 +90,7 @@ func (f *fitting) prepare() (family string, err error) {
 	h := digest.New()
 	h.Add(f.record.Method, f.record.Settings, f.record.Spec, f.record.Target, f.data.Val.Digest(), f.stages)
 	for _, split := range []string{"val", "test"} {
-		predictor, err := eval.Fingerprint(f.job.Model.PredictorFor(split), f.data.Shape)
+		predictor, err := eval.Fingerprint(f.job.Model, split, f.data.Shape)
 		if err != nil {
 			return "", fmt.Errorf("building the predictor: %w", err)
 		}
@@ -166,7 +166,7 @@ func (f *fitting) train(ctx context.Context, from *store.Run) (*store.Run, error
 	state, err = f.job.Run(ctx, backend, state, trainer.Hooks{
 		Progress: f.progress.update, Save: save, SaveEvery: saveEvery, StageDone: f.shareStage,
 		Validate: func(weights nets.Weights) (float64, error) {
-			return eval.Score(weights, f.job.Model.PredictorFor("val"), f.data.Spec, f.data.Val.Head(curveExamples))
+			return eval.Score(weights, f.job.Model, f.data.Spec, f.data.Val.Head(curveExamples))
 		},
 	})
 	if err == nil {

@@ -100,10 +100,10 @@ func (r *Run) Decode(z Latents) (datasets.Inputs, error) {
 
 // SamplePrior draws n latents from the training domain's prior p(s, v).
 func (r *Run) SamplePrior(n, seed int) (Latents, error) {
-	return r.sample(n, seed, func(p dist.Prior) dist.Prior { return p })
+	return r.sample(n, seed, func(m *csg.Model) dist.Prior { return m.Prior })
 }
 
-func (r *Run) sample(n, seed int, from func(dist.Prior) dist.Prior) (Latents, error) {
+func (r *Run) sample(n, seed int, from func(*csg.Model) dist.Prior) (Latents, error) {
 	g, err := r.generative()
 	if err != nil {
 		return Latents{}, err
@@ -112,12 +112,12 @@ func (r *Run) sample(n, seed int, from func(dist.Prior) dist.Prior) (Latents, er
 		return Latents{}, fmt.Errorf("the number of samples must be from 1 to %d, but it is %d", maxDraws, n)
 	}
 	drawn, err := eval.Once(g.Weights, seed, func(s *nets.Scope) []*graph.Node {
-		return []*graph.Node{from(g.model(s).Prior).Sample(s, n).Joined()}
+		return []*graph.Node{from(g.model(s)).Sample(s, n).Joined()}
 	})
 	if err != nil {
 		return Latents{}, err
 	}
-	return g.split(slices.Collect(slices.Chunk(drawn[0].Data, drawn[0].Dims[1]))), nil
+	return g.split(drawn[0].Rows()), nil
 }
 
 // Generate decodes n draws from the training domain's prior.

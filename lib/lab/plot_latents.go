@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/csg"
 	"github.com/causalnb/causalnb/lib/dist"
 	"github.com/causalnb/causalnb/plotting"
 )
@@ -25,7 +26,7 @@ func Priors(run *Run) *plotting.Figure {
 		if err != nil {
 			return nil, err
 		}
-		independent, err := run.sample(scatterPoints, 0, dist.Independent)
+		independent, err := run.sample(scatterPoints, 0, func(m *csg.Model) dist.Prior { return dist.Independent(m.Prior) })
 		if err != nil {
 			return nil, err
 		}

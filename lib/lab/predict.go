@@ -40,23 +40,22 @@ func (r *Run) ScoreOn(split datasets.Split) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	predict := result.Model.PredictorFor(split.Name)
-	predictor, err := eval.Fingerprint(predict, result.Spec.Shape)
+	predictor, err := eval.Fingerprint(result.Model, split.Name, result.Spec.Shape)
 	if err != nil {
 		return 0, err
 	}
 	return r.store.Remember(result.Key, digest.Of(result.Checksum, predictor, split.Digest()), func() (float64, error) {
-		return eval.Score(result.Weights, predict, result.Spec, split)
+		return eval.Score(result.Weights, result.Model, result.Spec, split)
 	})
 }
 
 // Predict returns each input's class probabilities in a test domain, or its one predicted value.
 func (r *Run) Predict(x datasets.Inputs) ([][]float32, error) {
-	result, err := r.Result()
+	result, err := r.resultFor(x)
 	if err != nil {
 		return nil, err
 	}
-	return r.Apply(x, result.Model.Predict)
+	return eval.Predict(result.Weights, result.Model, "test", x)
 }
 
 // Apply runs any graph code over inputs, with the run's trained weights in its scope.

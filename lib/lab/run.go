@@ -12,6 +12,7 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -20,6 +21,7 @@ import (
 	"syscall"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/internal/digest"
 	"github.com/causalnb/causalnb/lib/device"
 	"github.com/causalnb/causalnb/lib/methods"
 	"github.com/causalnb/causalnb/lib/store"
@@ -134,9 +136,27 @@ func (r *Run) Task() *datasets.Task { return r.task }
 
 // On returns the same trained run, scored and plotted on another task with the same classes and shape.
 func (r *Run) On(task *datasets.Task) *Run {
+	return r.derived(task, func(result Result) (*Result, error) { return &result, nil })
+}
+
+// derived returns a run whose result is a changed copy of r's.
+func (r *Run) derived(task *datasets.Task, change func(Result) (*Result, error)) *Run {
 	return &Run{task: task, method: r.method, config: r.config, obtain: func(_ *Run, ctx context.Context) (*Result, error) {
-		return r.ResultContext(ctx)
+		result, err := r.ResultContext(ctx)
+		if err != nil {
+			return nil, errors.Unwrap(err) // The caller adds the run's name again.
+		}
+		return change(*result)
 	}}
+}
+
+// withMethod keeps the weights, and predicts by another method.
+func (r Result) withMethod(method trainer.Method) (*Result, error) {
+	model, err := method.Build(r.Spec)
+	stored := *r.Run
+	stored.Settings = methods.Settings(method)
+	r.Run, r.Method, r.Model, r.family = &stored, method, model, digest.Of(r.family, stored.Settings)
+	return &r, err
 }
 
 // String describes the run without training it.

@@ -11,6 +11,7 @@ import (
 	"github.com/causalnb/causalnb/internal/choice"
 	"github.com/causalnb/causalnb/lib/baseline"
 	"github.com/causalnb/causalnb/lib/csg"
+	"github.com/causalnb/causalnb/lib/ct"
 	"github.com/causalnb/causalnb/lib/trainer"
 )
 
@@ -23,8 +24,9 @@ type Entry struct {
 
 // All lists the methods. Each must pass the conformance suite in this package's tests.
 func All() []Entry {
-	ermPresets := map[string]baseline.Option{"net=conv": baseline.Conv, "recipe=paper": baseline.Paper}
-	csgPresets := map[string]csg.Option{"net=conv": csg.Conv, "recipe=paper": csg.Paper}
+	ermPresets := map[string]baseline.Option{"net=conv": baseline.Conv, "net=plain": baseline.Plain, "recipe=paper": baseline.Paper}
+	csgPresets := map[string]csg.Option{"net=conv": csg.Conv, "net=plain": csg.Plain, "recipe=paper": csg.Paper}
+	ctPresets := map[string]ct.Option{"representation=patch-vae": ct.PatchVAE, "representation=simclr": ct.SimCLR, "recipe=paper": ct.Paper}
 	return []Entry{
 		entry("ERM", baseline.ERM, ermPresets),
 		entry("CSG", csg.New, csgPresets),
@@ -32,6 +34,9 @@ func All() []Entry {
 		entry("CSG-DA", csg.Adapted, csgPresets),
 		entry("CSGz", csg.Z, csgPresets),
 		entry("CSGz-DA", csg.ZAdapted, csgPresets),
+		entry("do(X)", ct.New, ctPresets),
+		entry("One x′", ct.NewAblation, ctPresets),
+		entry("No x′", ct.NewControl, ctPresets),
 	}
 }
 

@@ -11,12 +11,15 @@ import (
 //	s        16 filters of 5×5 at stride 2 → 32 of 3×3 → the maximum over positions → s
 //	v        x → 64 → v
 //	decoder  [s, v] → 128 → x
+//
+// The image is padded, so that a stroke at its edge gives the same features as one in the middle.
+// Without that, the features that go missing give the position away.
 type Conv struct{ Width float64 }
 
 // Encode implements Network.
 func (c Conv) Encode(s *Scope, x *graph.Node, sizes Sizes) Posterior {
-	maps := ReLU(Convolution(s.In("conv1"), x, scaled(16, c.Width), 5, 2))
-	maps = Convolution(s.In("conv2"), maps, scaled(32, c.Width), 3, 1)
+	maps := ReLU(Convolution(s.In("conv1"), x, scaled(16, c.Width), 5, 2, 4))
+	maps = Convolution(s.In("conv2"), maps, scaled(32, c.Width), 3, 1, 0)
 	pooled := ReLU(graph.ReduceMax(graph.Reshape(maps, x.Shape().Dim(0), -1, maps.Shape().Dim(3)), 1))
 	q := Posterior{S: func(*graph.Node) Head { return LinearHead(s, "s", pooled, sizes.S) }}
 	if sizes.V > 0 {

@@ -23,14 +23,15 @@ func DenseFrom(s *Scope, x *graph.Node, outputs int, weights, bias Init) *graph.
 	return graph.Add(product, graph.ExpandAxes(s.Param("bias", bias, outputs), 0))
 }
 
-// Convolution is an unpadded square convolution with a bias, over [n, height, width, channels].
-func Convolution(s *Scope, x *graph.Node, channels, size, stride int) *graph.Node {
-	if x.Rank() != 4 || min(x.Shape().Dim(1), x.Shape().Dim(2)) < size {
+// Convolution is a square convolution with a bias, over [n, height, width, channels] with padding zeros on every side.
+func Convolution(s *Scope, x *graph.Node, channels, size, stride, padding int) *graph.Node {
+	if x.Rank() != 4 || min(x.Shape().Dim(1), x.Shape().Dim(2))+2*padding < size {
 		panic(fmt.Errorf("a %d×%d convolution needs [n, height, width, channels] at least that large, and got %v", size, size, x.Shape().Dimensions))
 	}
 	inputs := x.Shape().Dim(3)
 	init := FanIn(size * size * inputs)
-	y := graph.Convolve(x, s.Param("weights", init, size, size, inputs, channels)).Strides(stride).NoPadding().Done()
+	kernel := s.Param("weights", init, size, size, inputs, channels)
+	y := graph.Convolve(x, kernel).Strides(stride).PaddingPerDim([][2]int{{padding, padding}, {padding, padding}}).Done()
 	return graph.Add(y, graph.ExpandLeftToRank(s.Param("bias", init, channels), 4))
 }
 

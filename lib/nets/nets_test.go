@@ -99,5 +99,5 @@ func TestMistakesInGraphCodeAreErrors(t *testing.T) {
 	ErrorWith(t, run(nets.Training, func(s *nets.Scope) *graph.Node { return nets.Dense(s, nets.Dense(s, s.Normal(2, 3), 4), 5) }), `"weights" is used with the shapes`)
 	ErrorWith(t, run(nets.Evaluation, func(s *nets.Scope) *graph.Node { return nets.Dense(s.In("typo"), s.Normal(2, 3), 4) }), `"typo/weights" was never trained`)
 	ErrorWith(t, run(nets.Training, func(s *nets.Scope) *graph.Node { return s.Param("w", nets.Values([]float32{1}), 2) }), "2 entries but 1")
-	ErrorWith(t, run(nets.Training, func(s *nets.Scope) *graph.Node { return nets.Convolution(s, s.Normal(2, 3), 4, 3, 1) }), "height, width")
+	ErrorWith(t, run(nets.Training, func(s *nets.Scope) *graph.Node { return nets.Convolution(s, s.Normal(2, 3), 4, 3, 1, 0) }), "height, width")
 }

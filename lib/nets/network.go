@@ -45,7 +45,7 @@ type Head struct {
 
 // Architecture is the part of a method's settings that chooses its network.
 type Architecture struct {
-	// Net is "mlp" or "conv".
+	// Net is "mlp", "conv" or "plain".
 	Net  string `json:"net"`
 	DimS int    `json:"dim_s"`
 	DimV int    `json:"dim_v"`
@@ -77,8 +77,10 @@ func (a Architecture) Build(spec datasets.Spec) (Network, Sizes, error) {
 		return MLP{a.Width, a.Centering}, sizes, nil
 	case a.Net == "conv":
 		return Conv{a.Width}, sizes, nil
+	case a.Net == "plain":
+		return Plain{a.Width}, sizes, nil
 	}
-	return nil, sizes, choice.Unknown("net", a.Net, []string{"mlp", "conv"})
+	return nil, sizes, choice.Unknown("net", a.Net, []string{"mlp", "conv", "plain"})
 }
 
 // Deviations is a layer of positive outputs, which start near softplus(0) ≈ 0.69.

@@ -95,6 +95,11 @@ func (s *Scope) Trained(loss *graph.Node) []*Variable {
 	return trained
 }
 
+// Changed reports whether any variable has been set in this graph.
+func (s *Scope) Changed() bool {
+	return slices.ContainsFunc(s.program.feeds, func(f feed) bool { return f.variable != nil && f.variable.changed() })
+}
+
 // A Variable is a named tensor that lasts from one run of a program to the next.
 type Variable struct {
 	// Name is the full path, such as "encoder/hidden/weights".

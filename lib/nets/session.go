@@ -17,6 +17,14 @@ type Array struct {
 	Data []float32
 }
 
+// Rows views the array by its first axis.
+func (a Array) Rows() [][]float32 {
+	if len(a.Dims) == 0 || len(a.Data) == 0 {
+		return nil
+	}
+	return slices.Collect(slices.Chunk(a.Data, len(a.Data)/a.Dims[0]))
+}
+
 // Weights are a model's variables by name.
 type Weights map[string]Array
 

@@ -98,7 +98,7 @@ func (j Job) Work() (device.Work, error) {
 func (j Job) step(stage Stage, names *[]string) nets.Code {
 	return func(s *nets.Scope) []*graph.Node {
 		terms := stage.Loss(s, declareBatch(s, j.Spec, stage))
-		if len(terms) == 0 {
+		if len(terms) == 0 && !s.Changed() {
 			panic("the loss has no terms")
 		}
 		loss := graph.ScalarZero(s.Graph(), dtypes.Float32)

@@ -30,6 +30,8 @@ type Model struct {
 	Predict Predictor
 	// Validate is the prediction for the training domain. If it is nil, Predict serves.
 	Validate Predictor
+	// Finish, if set, turns what the predictors return into the prediction.
+	Finish *nets.Finish
 }
 
 // PredictorFor returns the predictor that suits a split.

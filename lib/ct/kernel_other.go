@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package ct
+
+func fastestKernel() kernel { return portable }
