@@ -35,7 +35,7 @@ func Bars(axes Axes, categories []string, groups ...Samples) *Figure {
 			width := 0.8 / float64(len(groups))
 			b := bars{group.Values, seriesColor(i, 1-0.5*float64(i/len(palette)%2)), width*(float64(i)+0.5) - 0.4, width}
 			p.Add(b)
-			keys = append(keys, key{group.Name, b})
+			keys = append(keys, key{i, group.Name, b})
 		}
 		ticks := make(plot.ConstantTicks, len(categories))
 		for i, name := range categories {

@@ -96,7 +96,7 @@ func Regions(axes Axes, low, high float64, f func(x, y float64) float64, bands .
 		p.Add(plotter.NewImage(picture, low, low, high, high))
 		var keys []key
 		for i, band := range bands {
-			keys = append(keys, key{band.Name, bars{color: bandColor(i, len(bands))}})
+			keys = append(keys, key{i, band.Name, bars{color: bandColor(i, len(bands))}})
 		}
 		d := chart(keys, p)
 		d.width -= 1.5 * vg.Inch

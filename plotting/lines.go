@@ -83,7 +83,7 @@ func (panel Panel) plot() (*plot.Plot, []key, error) {
 			return nil, nil, fmt.Errorf("series %q: %w", s.Name, err)
 		}
 		if len(points) > 0 {
-			keys = append(keys, key{s.Name, add(p, i, points)})
+			keys = append(keys, key{i, s.Name, add(p, i, points)})
 		}
 	}
 	pad(&p.X, panel.LogX)

@@ -2,6 +2,8 @@ package plotting
 
 import (
 	"image/color"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -76,6 +78,7 @@ func (a Axes) newPlot() *plot.Plot {
 
 // A key is one entry of a legend.
 type key struct {
+	place int
 	name  string
 	thumb plot.Thumbnailer
 }
@@ -86,6 +89,7 @@ func chart(keys []key, plots ...*plot.Plot) drawing {
 	legend.TextStyle, legend.Left, legend.Top, legend.Padding, legend.ThumbnailWidth = textStyle(tickSize), true, true, 3, 14
 	legendWidth := margin
 	listed := map[string]bool{"": true}
+	slices.SortStableFunc(keys, func(a, b key) int { return a.place - b.place })
 	for _, k := range keys {
 		if !listed[k.name] {
 			listed[k.name] = true
@@ -97,7 +101,11 @@ func chart(keys []key, plots ...*plot.Plot) drawing {
 	if len(plots) > 1 {
 		width, height = 2.5*vg.Inch*vg.Length(len(plots)), 2.5*vg.Inch
 	}
-	return drawing{plots[0].Title.Text, width + legendWidth, height, func(c draw.Canvas) {
+	var titles []string
+	for _, p := range plots {
+		titles = append(titles, p.Title.Text)
+	}
+	return drawing{strings.Join(titles, "; "), width + legendWidth, height, func(c draw.Canvas) {
 		area := draw.Crop(c, 0, -legendWidth, 0, 0)
 		tiles := draw.Tiles{Rows: 1, Cols: len(plots), PadX: 3 * margin}
 		for i, p := range plots {

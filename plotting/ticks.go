@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/plot"
 )
 
-// roundTicks puts four to eight ticks on multiples of 1, 2 or 5 times a power of ten.
+// roundTicks puts three to six ticks on multiples of 1, 2 or 5 times a power of ten.
 // gonum's default often gives three, at places such as 30, 60 and 90.
 func roundTicks(low, high float64) []plot.Tick {
-	const most = 7
+	const most = 5.5
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/most)))
 	for _, factor := range []float64{2, 2.5, 2} {
 		if (high-low)/step > most {
@@ -19,7 +19,7 @@ func roundTicks(low, high float64) []plot.Tick {
 		}
 	}
 	var ticks []plot.Tick
-	for i := range most + 1 {
+	for i := range 7 {
 		if value := (math.Ceil(low/step) + float64(i)) * step; value <= high {
 			ticks = append(ticks, plot.Tick{Value: value, Label: tickLabel(value)})
 		}

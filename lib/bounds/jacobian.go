@@ -17,7 +17,7 @@ const rankTolerance = 1e-6
 // along one input. That takes d copies of a point, where plain gradients would take one for each output.
 func Jacobian(f func(*graph.Node) *graph.Node, z *graph.Node) *graph.Node {
 	n, d := z.Shape().Dim(0), z.Shape().Dim(1)
-	copies := graph.StopGradient(graph.Reshape(graph.BroadcastToDims(graph.ExpandAxes(z, 1), n, d, d), n*d, d))
+	copies := graph.Reshape(graph.BroadcastToDims(graph.ExpandAxes(z, 1), n, d, d), n*d, d)
 	axes := graph.Reshape(graph.BroadcastPrefix(graph.ConvertDType(graph.Diagonal(z.Graph(), d), z.DType()), n), n*d, d)
 	y := graph.Reshape(f(copies), n*d, -1)
 	weights := graph.OnesLike(y)

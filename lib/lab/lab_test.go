@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -102,6 +103,30 @@ func TestAdaptationSeesTargetInputsOnlyWhenNamed(t *testing.T) {
 	}
 	ErrorWith(t, lab.Show(lab.Fit(Stripes(2), csg.Adapted(brief))), "say which it may see", "test")
 	ErrorWith(t, lab.Show(lab.Fit(Stripes(2), csg.Adapted(brief), lab.Target("val"))), `unknown target "val"`)
+}
+
+func TestSharingAFirstStageChangesNothing(t *testing.T) {
+	method := func(targetWeight float64) csg.Settings {
+		return csg.Adapted(brief, func(c *csg.Settings) { c.SourceSteps, c.TargetWeight = 10, targetWeight })
+	}
+	fit := func(targetWeight float64, dir string) *lab.Result {
+		return Must(lab.Fit(Stripes(2), method(targetWeight), lab.Target("test"), lab.StoreIn(dir)).Result())
+	}
+	dir := t.TempDir()
+	fit(0.1, dir)
+	shared, alone := fit(0.2, dir), fit(0.2, t.TempDir())
+	if keys := Must(store.Store{Dir: dir}.Keys()); len(keys) != 3 || !reflect.DeepEqual(shared.Weights, alone.Weights) {
+		t.Errorf("two runs and their first stage should be stored, with the weights of a run alone: %v", keys)
+	}
+}
+
+// testdata holds a file of each format that a release has written. They must never be written again.
+func TestReleasedFilesStillOpen(t *testing.T) {
+	run := lab.Load("testdata/format-1.safetensors").On(Stripes(2))
+	Near(t, "accuracy", Must(run.Score("test")), 1, 0)
+	if result := Must(run.Result()); result.Record.Method != "csg-ind" || result.Steps != 300 || len(result.History) != 100 {
+		t.Errorf("the record is %+v", result.Record)
+	}
 }
 
 func TestDeclaringDoesNothing(t *testing.T) {

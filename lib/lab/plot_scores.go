@@ -125,7 +125,7 @@ func curveFigure(spec datasets.Spec, histories []namedHistory) *plotting.Figure 
 	for _, term := range slices.Sorted(maps.Keys(terms)) {
 		add(term, true, func(points []trainer.Point) plotting.Series { return termCurve(term, points) })
 	}
-	add("Validation: "+scoreLabel(spec), false, func(points []trainer.Point) plotting.Series { return validationCurve(spec, points) })
+	add(scoreLabel(spec)+" on val", false, func(points []trainer.Point) plotting.Series { return validationCurve(spec, points) })
 	return plotting.Panels(panels...)
 }
 

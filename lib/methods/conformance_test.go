@@ -3,6 +3,7 @@ package methods_test
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/causalnb/causalnb/internal/testenv"
@@ -25,6 +26,9 @@ func variants() []variant {
 		{"csg-ind", []string{"prior=learned", "particles=3", "label_weight=1", "dim_s=6", "dim_v=5"}},
 		{"csg-ind", []string{"prior=mixture", "particles=2"}},
 		{"csg-da", []string{"prior=learned", "particles=0", "dim_s=6", "dim_v=5"}},
+		{"csg-ind", []string{"net=plain", "dim_s=3"}},
+		{"ct", []string{"representation=patch-vae", "bag=random-conv", "bag_noise=1"}},
+		{"ct", []string{"representation=simclr", "bag=conv", "augment=crop+color+noise", "rep_hidden=32", "latent=16", "combine=logits"}},
 	}
 	for _, entry := range methods.All() {
 		all = append(all, variant{name: entry.Name})
@@ -36,7 +40,7 @@ func variants() []variant {
 func (v variant) sized(steps string, extra ...string) trainer.Method {
 	known := methods.Settings(Must(methods.New(v.name, "default", v.settings...)))
 	var settings []string
-	for name, value := range map[string]string{"steps": steps, "source_steps": steps, "width": "0.5"} {
+	for name, value := range map[string]string{"steps": steps, "source_steps": steps, "rep_steps": steps, "width": "0.5"} {
 		if known[name] != "" && known[name] != "0" {
 			settings = append(settings, name+"="+value)
 		}
@@ -68,10 +72,10 @@ func TestLearnsClasses(t *testing.T) {
 
 func TestLearnsAContinuousLabel(t *testing.T) {
 	conform(t, func(t *testing.T, v variant) {
-		if slices.Contains(v.settings, "prior=mixture") || slices.Contains(v.settings, "net=conv") {
-			return // One has no classes to mix, and the other cannot see how thick a stripe is.
-		}
-		if rmse := Must(fit(t, 0, v.sized("300"), lab.Device(device.Go)).Score("test")); rmse > 4 {
+		rmse, err := fit(t, 0, v.sized("300"), lab.Device(device.Go)).Score("test")
+		if strings.HasPrefix(v.name, "ct") {
+			ErrorWith(t, err, "needs classes")
+		} else if NoError(t, err); rmse > 4 {
 			t.Errorf("the RMSE is %v, where the label's deviation is 11.5", rmse)
 		}
 	})
@@ -88,19 +92,25 @@ func TestOneSeedGivesOneResult(t *testing.T) {
 	})
 }
 
-// Plain SGD keeps rounding errors small, where Adam would blow up those of near-zero gradients.
+// Plain SGD keeps rounding errors small, where Adam blows up those of near-zero gradients.
+// So a representation, which always uses Adam, is held to its predictions and not its weights.
 func TestBackendsAgree(t *testing.T) {
 	conform(t, func(t *testing.T, v variant) {
 		method := v.sized("5", "optimizer=sgd")
-		want := Must(fit(t, 3, method, lab.Device(device.Go)).Result())
+		run := fit(t, 3, method, lab.Device(device.Go))
+		want, x := Must(run.Result()), Must(run.Task().Split("test")).X
 		for _, name := range Devices()[1:] {
 			Need(t, device.Check(name))
-			got := Must(fit(t, 3, method, lab.Device(name)).Result())
+			other := fit(t, 3, method, lab.Device(name))
+			got := Must(other.Result())
+			Close(t, name+" predictions", slices.Concat(Must(other.Predict(x))...), slices.Concat(Must(run.Predict(x))...), 5e-3)
 			if got.Device != name || got.Key != want.Key {
 				t.Errorf("asked for %s: trained on %s, with the key %s against %s", name, got.Device, got.Key, want.Key)
 			}
 			for weight, array := range want.Weights {
-				Close(t, name+" "+weight, got.Weights[weight].Data, array.Data, 1e-4)
+				if want.Settings["representation"] == "" {
+					Close(t, name+" "+weight, got.Weights[weight].Data, array.Data, 1e-4)
+				}
 			}
 		}
 	})

@@ -79,15 +79,9 @@ func Write(path string, run *Run) error {
 	if err := errors.Join(err, historyErr); err != nil {
 		return err
 	}
-	views := map[string]safetensors.TensorView{}
+	views := map[string]view{}
 	for name, array := range run.Weights {
-		shape := make([]uint64, len(array.Dims))
-		for i, dim := range array.Dims {
-			shape[i] = uint64(dim)
-		}
-		if views[name], err = safetensors.NewTensorView(safetensors.F32, shape, digest.Bytes(array.Data)); err != nil {
-			return fmt.Errorf("weight %q: %w", name, err)
-		}
+		views[name] = view{array}
 	}
 	metadata := map[string]string{formatEntry: strconv.Itoa(Format), recordEntry: string(record), historyEntry: string(history)}
 	run.Checksum = checksum(metadata, run.Weights)
@@ -97,6 +91,21 @@ func Write(path string, run *Run) error {
 		return err
 	}
 	return renameio.WriteFile(path, content, 0o644)
+}
+
+// view is a safetensors.View. The package's own refuses scalars, which the format allows.
+type view struct{ array nets.Array }
+
+func (view) DType() safetensors.DType { return safetensors.F32 }
+func (v view) Data() []byte           { return digest.Bytes(v.array.Data) }
+func (v view) DataLen() uint64        { return uint64(len(v.Data())) }
+
+func (v view) Shape() []uint64 {
+	shape := make([]uint64, len(v.array.Dims))
+	for i, dim := range v.array.Dims {
+		shape[i] = uint64(dim)
+	}
+	return shape
 }
 
 // Read loads a file that Write made, and checks all of it.

@@ -1,0 +1,14 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  exclusions:
+    rules:
+      # Tests import their helpers with a dot.
+      - path: _test\.go
+        text: dot.imports
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/causalnb/causalnb]
