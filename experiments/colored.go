@@ -19,7 +19,7 @@ func coloredMNIST() *plotting.Table {
 }
 
 // withoutContrast is the patch VAE on the colours themselves.
-const withoutContrast = "contrast=false kl_weight=0.3 rep_steps=2500 bag_noise=3 hidden=64"
+const withoutContrast = "contrast=false kl_weight=0.3 rep_steps=2500"
 
 func coloredPaper() *plotting.Table {
 	task := datasets.ColoredMNIST()

@@ -30,6 +30,7 @@ func Fields(fields ...Field) *Figure {
 		var plots []*plot.Plot
 		longest := math.SmallestNonzeroFloat64
 		for _, field := range fields {
+			field.LogX, field.LogY = false, false
 			p, _, err := Panel{field.Axes, []Series{field.Cloud}, true}.plot()
 			if err != nil {
 				return drawing{}, err

@@ -86,8 +86,8 @@ func (panel Panel) plot() (*plot.Plot, []key, error) {
 			keys = append(keys, key{i, s.Name, add(p, i, points)})
 		}
 	}
-	pad(&p.X, panel.LogX)
-	pad(&p.Y, panel.LogY)
+	pad(&p.X)
+	pad(&p.Y)
 	return p, keys, needData(len(keys))
 }
 
@@ -132,7 +132,7 @@ func (s Series) points(axes Axes) (plotter.XYs, error) {
 		if y := s.Y[i]; plotter.CheckFloats(x, y) != nil || axes.LogX && x <= 0 || axes.LogY && y <= 0 {
 			return nil, fmt.Errorf("the point (%v, %v) has no place on these axes", x, y)
 		}
-		points[i] = plotter.XY{X: x, Y: s.Y[i]}
+		points[i] = axes.place(x, s.Y[i])
 	}
 	return points, nil
 }
@@ -144,7 +144,7 @@ func (s Series) band(axes Axes) plotter.XYs {
 		if axes.LogY {
 			low = math.Max(low, s.Y[i]/10)
 		}
-		upper, lower = append(upper, plotter.XY{X: x, Y: s.Y[i] + s.Spread[i]}), append(lower, plotter.XY{X: x, Y: low})
+		upper, lower = append(upper, axes.place(x, s.Y[i]+s.Spread[i])), append(lower, axes.place(x, low))
 	}
 	slices.Reverse(lower)
 	return append(upper, lower...)

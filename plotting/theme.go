@@ -2,6 +2,7 @@ package plotting
 
 import (
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 
@@ -53,6 +54,17 @@ type Axes struct {
 	LogX, LogY bool
 }
 
+// place maps a data point to the plot, which is always linear: gonum's log scale misplaces the axis label.
+func (a Axes) place(x, y float64) plotter.XY {
+	if a.LogX {
+		x = math.Log10(x)
+	}
+	if a.LogY {
+		y = math.Log10(y)
+	}
+	return plotter.XY{X: x, Y: y}
+}
+
 func (a Axes) newPlot() *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
@@ -65,7 +77,7 @@ func (a Axes) newPlot() *plot.Plot {
 		axis.Color, axis.Tick.Color, axis.Tick.Length = axisColor, axisColor, 3
 		axis.Tick.Marker = plot.TickerFunc(roundTicks)
 		if log {
-			axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(logTicks)
+			axis.Tick.Marker = plot.TickerFunc(logTicks)
 		}
 	}
 	style(&p.X, a.X, a.LogX)
@@ -117,11 +129,7 @@ func chart(keys []key, plots ...*plot.Plot) drawing {
 }
 
 // pad widens an axis a little, so that no data sits on its edge.
-func pad(axis *plot.Axis, log bool) {
-	if log {
-		axis.Min, axis.Max = axis.Min/1.15, axis.Max*1.15
-		return
-	}
+func pad(axis *plot.Axis) {
 	room := 0.04 * (axis.Max - axis.Min)
 	axis.Min, axis.Max = axis.Min-room, axis.Max+room
 }

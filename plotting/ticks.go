@@ -27,22 +27,26 @@ func roundTicks(low, high float64) []plot.Tick {
 	return ticks
 }
 
-// logTicks marks powers of ten, thinned on a long axis and with 2 and 5 between them on a short one.
+// logTicks labels an axis of logarithms. It marks powers of ten, thinned on a long axis and with 2 and 5
+// between them on a short one.
 func logTicks(low, high float64) []plot.Tick {
-	decades := math.Log10(high / low)
-	if decades < 1 {
-		return roundTicks(low, high)
-	}
-	multiples := []float64{1}
-	if decades < 2.7 {
-		multiples = []float64{1, 2, 5}
-	}
 	var ticks []plot.Tick
-	for power := math.Floor(math.Log10(low)); power <= math.Log10(high); power += math.Ceil(decades / 7) {
-		for _, multiple := range multiples {
-			if value := multiple * math.Pow(10, power); value >= low && value <= high {
-				ticks = append(ticks, plot.Tick{Value: value, Label: tickLabel(value)})
-			}
+	mark := func(value float64) {
+		if at := math.Log10(value); at >= low && at <= high {
+			ticks = append(ticks, plot.Tick{Value: at, Label: tickLabel(value)})
+		}
+	}
+	decades := high - low
+	if decades < 1 {
+		for _, tick := range roundTicks(math.Pow(10, low), math.Pow(10, high)) {
+			mark(tick.Value)
+		}
+		return ticks
+	}
+	for power := math.Floor(low); power <= high; power += math.Ceil(decades / 7) {
+		if mark(math.Pow(10, power)); decades < 2.7 {
+			mark(2 * math.Pow(10, power))
+			mark(5 * math.Pow(10, power))
 		}
 	}
 	return ticks

@@ -47,7 +47,7 @@ func Conv(c *Settings) {
 // Plain is the small network for the synthetic tasks, with its recipe.
 func Plain(c *Settings) {
 	c.Architecture = nets.Architecture{Net: "plain", DimS: 1, DimV: 1, Width: 0.5, Network: c.Network}
-	c.Recipe = trainer.Adam(1e-2, trainer.Steps(1000))
+	c.Recipe = trainer.Adam(2e-2, trainer.Steps(1000))
 }
 
 // Paper is the CSG authors' recipe, on a network 1.5 times as wide as CSG's encoder.

@@ -24,7 +24,7 @@ func (i Identification) Passed() bool { return i.Worst <= LeakTolerance }
 
 func (i Identification) String() string {
 	verdict := map[bool]string{true: "identified", false: "not identified"}[i.Passed()]
-	return fmt.Sprintf("%s: v moves %.1f%% of the variance of s, and %.1f%% in the worst direction", verdict, 100*i.Leak, 100*i.Worst)
+	return fmt.Sprintf("%s (v moves %.1f%% of its variance, and %.1f%% in the worst direction)", verdict, 100*i.Leak, 100*i.Worst)
 }
 
 // Identify checks semantic identification. learned holds the learned s in groups of variants rows:

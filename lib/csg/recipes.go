@@ -78,10 +78,13 @@ func Conv(c *Settings) {
 func Plain(c *Settings) {
 	c.become(Settings{
 		Architecture: nets.Architecture{Net: "plain", DimS: 1, DimV: 1, Width: 0.5},
-		Recipe:       trainer.Adam(1e-2, trainer.Steps(1000)),
+		Recipe:       trainer.Adam(2e-2, trainer.Steps(1000)),
 		Prior:        "learned", PriorStd: 1, Particles: 4,
-		NoiseStd: 0.3, ELBOWeight: 1, TargetWeight: 1, LabelWeight: 1,
+		NoiseStd: 0.3, ELBOWeight: 0.02, LabelWeight: 1,
 	})
+	if c.Working == WorkingTarget {
+		c.SourceSteps, c.SourceRate, c.Particles, c.ELBOWeight, c.TargetWeight = c.Steps, c.Rate, 8, 0.1, 0.1
+	}
 }
 
 // Paper is the authors' recipe for Shifted-MNIST. Its label weight of 1 makes CSG-ind the same as CSG.

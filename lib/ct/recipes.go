@@ -59,7 +59,8 @@ func PatchVAE(c *Settings) {
 	common(c)
 	c.Representation, c.Contrast, c.Latent, c.RepHidden, c.KLWeight = "patch-vae", true, 2, 64, 0.1
 	c.RepSteps, c.RepBatch = 1000, 64
-	c.Bag, c.BagNoise, c.Hidden = "mean-patch", 10, 128
+	c.Bag, c.BagNoise, c.Hidden = "mean-patch", 3, 96
+	c.Length, c.Rate = trainer.Steps(2500), 1e-2
 }
 
 // SimCLR is contrastive learning with crops and colour changes, with its recipe.

@@ -28,6 +28,7 @@ const (
 )
 
 // Bound estimates the CSG generalisation bound for a test domain, which needs no labels.
+// Where the task allows, it also checks that s is identified.
 func (r *Run) Bound(test datasets.Inputs) (bounds.Report, error) {
 	g, err := r.generative()
 	if err != nil {
@@ -54,7 +55,14 @@ func (r *Run) Bound(test datasets.Inputs) (bounds.Report, error) {
 		return bounds.Report{}, err
 	}
 	m.Residual = stat.Mean(column(residuals, 0), nil)
-	return m.Report()
+	report, err := m.Report()
+	if data, _ := r.data(); err == nil && data.Vary != nil {
+		var found bounds.Identification
+		if found, err = r.Identification(); !found.Passed() {
+			report.Failures = append(report.Failures, "s is "+found.String())
+		}
+	}
+	return report, err
 }
 
 // encoded returns [s, v] at q's mean, for as many of the inputs as a prior needs.

@@ -89,8 +89,8 @@ func ShiftTable(run *Run) *plotting.Table {
 			fisher, mmd, confidence = append(fisher, s.Fisher.Value), append(mmd, s.MMD), append(confidence, s.ConfidenceLost)
 			lost = append(lost, sign*displayed(data.Spec, scores["val"]-scores[s.Domain]))
 			reach := 1.96 * s.Fisher.StdErr
-			table.Rows = append(table.Rows, []string{s.Domain, fmt.Sprintf("%.4g", fisher[i]), fmt.Sprintf("%.4g to %.4g", max(0, fisher[i]-reach), fisher[i]+reach),
-				fmt.Sprintf("%.3f", mmd[i]), fmt.Sprintf("%.3f", confidence[i]), fmt.Sprintf("%.3g", lost[i])})
+			table.Rows = append(table.Rows, []string{s.Domain, fmt.Sprintf("%.3g", fisher[i]), fmt.Sprintf("%.3g to %.3g", max(0, fisher[i]-reach), fisher[i]+reach),
+				fmt.Sprintf("%.3f", mmd[i]), fmt.Sprintf("%.3f", confidence[i]), fmt.Sprintf("%.2f", lost[i])})
 		}
 		spearman := func(score []float64) string {
 			if rho, err := bounds.Spearman(score, lost); err == nil {
