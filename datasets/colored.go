@@ -25,6 +25,7 @@ type paint struct{ ground, ink [3]float32 }
 // ColoredMNIST is the transportability paper's task: ten digits as 32×32 colour images in [−1, 1].
 // Training, "val" and "iid" show every digit in its class's two colourings. "ood" gives each test digit any
 // of the 18 distinct colourings, and "recolored" a random ink on a random background.
+// The two colourings are the environments A and B, and a group is a class in one of them.
 func ColoredMNIST(options ...Option) *Task {
 	c := configure(config{classes: firstIndices(10)}, options)
 	return c.task("colored-mnist", c.loadColored, "data folder", "classes", "development")
@@ -38,6 +39,10 @@ func (c config) loadColored() (Data, error) {
 	}
 	if slices.Max(c.classes) >= len(colorings) {
 		return data, fmt.Errorf("only the classes 0 to 9 have colours, and %d is asked for", slices.Max(c.classes))
+	}
+	data.Environments = []string{"A", "B"}
+	for _, class := range data.Classes {
+		data.Groups = append(data.Groups, class+" in A", class+" in B")
 	}
 	train, val := c.holdOut(train) // By digit, so that none is in both under two colours.
 	if c.development {
@@ -54,7 +59,11 @@ func (c config) inBothColorings(name string, digits Split) Split {
 	for i := range twice {
 		twice[i], paints[i] = i/2, parseColoring(colorings[c.classes[digits.Y[i/2]]][i%2])
 	}
-	return painted(name, digits.Select(twice...), paints)
+	split := painted(name, digits.Select(twice...), paints)
+	for i, y := range split.Y {
+		split.Environment, split.Group = append(split.Environment, i%2), append(split.Group, 2*y+i%2)
+	}
+	return split
 }
 
 func (c config) atRandom(name string, digits Split, draw func(*rand.Rand) paint) Split {

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,8 @@ type Split struct {
 	// Y holds class indices, from 0. A task with a continuous label has Values instead.
 	Y      []int
 	Values []float32
+	// Environment and Group, where they are known, index the task's Environments and Groups.
+	Environment, Group []int
 	// Factors holds each example's true (s, v), in a synthetic task. No method sees it.
 	Factors [][]float32
 }
@@ -23,16 +26,25 @@ func (s Split) Len() int { return s.X.Len() }
 
 // Select returns the chosen examples with their labels.
 func (s Split) Select(indices ...int) Split {
-	return Split{Name: s.Name, X: s.X.Select(indices...), Y: pick(s.Y, indices), Values: pick(s.Values, indices), Factors: pick(s.Factors, indices)}
+	return Split{
+		Name: s.Name, X: s.X.Select(indices...), Y: pick(s.Y, indices), Values: pick(s.Values, indices),
+		Environment: pick(s.Environment, indices), Group: pick(s.Group, indices), Factors: pick(s.Factors, indices),
+	}
 }
 
 // Head returns the first n examples, or all if there are fewer.
 func (s Split) Head(n int) Split { return s.Select(firstIndices(min(n, s.Len()))...) }
 
-// Digest identifies the examples and their labels.
-func (s Split) Digest() string { return digest.Of(s.X.Digest(), s.Y, s.Values) }
+// Where returns the examples whose index passes a test.
+func (s Split) Where(keep func(i int) bool) Split {
+	return s.Select(slices.DeleteFunc(firstIndices(s.Len()), func(i int) bool { return !keep(i) })...)
+}
 
-func (s Split) check(spec Spec) error {
+// Digest identifies the examples and all their labels.
+func (s Split) Digest() string { return digest.Of(s.X.Digest(), s.Y, s.Values, s.Environment, s.Group) }
+
+// Check says why the split does not suit a task.
+func (s Split) Check(spec Spec) error {
 	labels := len(s.Y)
 	if spec.Continuous() {
 		labels = len(s.Values)
@@ -48,9 +60,19 @@ func (s Split) check(spec Spec) error {
 	if i := slices.IndexFunc(s.Values, notFinite); i >= 0 {
 		return fmt.Errorf("split %q: the label of example %d is %v", s.Name, i, s.Values[i])
 	}
-	for i, y := range s.Y {
-		if y < 0 || y >= len(spec.Classes) {
-			return fmt.Errorf("split %q: example %d has label %d, but there are %d classes, numbered from 0", s.Name, i, y, len(spec.Classes))
+	return errors.Join(
+		s.checkIndices("label", s.Y, spec.Classes, "classes"),
+		s.checkIndices("environment", s.Environment, spec.Environments, "environments"),
+		s.checkIndices("group", s.Group, spec.Groups, "groups"))
+}
+
+func (s Split) checkIndices(kind string, indices []int, names []string, plural string) error {
+	if needed := s.Name == "train" && len(names) > 0; (needed || indices != nil) && len(indices) != s.Len() {
+		return fmt.Errorf("split %q has %d examples but gives the %s of %d", s.Name, s.Len(), kind, len(indices))
+	}
+	for i, index := range indices {
+		if index < 0 || index >= len(names) {
+			return fmt.Errorf("split %q: example %d has %s %d, but there are %d %s, numbered from 0", s.Name, i, kind, index, len(names), plural)
 		}
 	}
 	return nil

@@ -28,6 +28,11 @@ type Spec struct {
 	Black  float64 `json:"black,omitempty"`
 	// Examples is the size of the training split.
 	Examples int `json:"examples"`
+	// Environments names the sources that the training split is drawn from, and Groups the parts that
+	// worst-group accuracy is taken over. Either may be empty. GroupSizes counts each group in training.
+	Environments []string `json:"environments,omitempty"`
+	Groups       []string `json:"groups,omitempty"`
+	GroupSizes   []int    `json:"group_sizes,omitempty"`
 }
 
 // Continuous reports whether the label is a number and not a class.
@@ -38,7 +43,7 @@ func (s Spec) Size() int { return product(s.Shape) }
 
 // Data is a loaded task. Train and Val come from the training domain.
 type Data struct {
-	// Spec needs only Classes, Pixels and Black from a loader: New works out the rest.
+	// Spec needs only Classes, Pixels, Black, Environments and Groups from a loader: New works out the rest.
 	Spec
 	Train, Val Split
 	Tests      []Split
@@ -111,7 +116,7 @@ func (d *Data) complete() error {
 			return fmt.Errorf("each split needs a name of its own, and %q is not one", split.Name)
 		}
 		names = append(names, split.Name)
-		if err := split.check(d.Spec); err != nil {
+		if err := split.Check(d.Spec); err != nil {
 			return err
 		}
 	}
@@ -119,6 +124,10 @@ func (d *Data) complete() error {
 		if !slices.Contains(d.Train.Y, y) {
 			return fmt.Errorf("class %q has no training examples", class)
 		}
+	}
+	d.GroupSizes = append([]int(nil), make([]int, len(d.Groups))...)
+	for _, group := range d.Train.Group {
+		d.GroupSizes[group]++
 	}
 	if d.Continuous() {
 		values := make([]float64, d.Train.Len())

@@ -1,13 +1,10 @@
 package plotting
 
 import (
-	"fmt"
 	"image/color"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -22,16 +19,13 @@ type Samples struct {
 // for each and a whisker of one standard deviation.
 func Bars(axes Axes, categories []string, groups ...Samples) *Figure {
 	return newFigure(func() (drawing, error) {
+		if err := checkSamples(categories, groups); err != nil {
+			return drawing{}, err
+		}
 		axes.LogX, axes.LogY = false, false // A bar starts at 0.
 		p := axes.newPlot()
 		var keys []key
 		for i, group := range groups {
-			if len(group.Values) != len(categories) {
-				return drawing{}, fmt.Errorf("group %q has values for %d categories, not %d", group.Name, len(group.Values), len(categories))
-			}
-			if err := plotter.CheckFloats(slices.Concat(group.Values...)...); err != nil {
-				return drawing{}, fmt.Errorf("group %q: %w", group.Name, err)
-			}
 			width := 0.8 / float64(len(groups))
 			b := bars{group.Values, seriesColor(i, 1-0.5*float64(i/len(palette)%2)), width*(float64(i)+0.5) - 0.4, width}
 			p.Add(b)
@@ -43,7 +37,7 @@ func Bars(axes Axes, categories []string, groups ...Samples) *Figure {
 		}
 		p.X.Tick.Marker, p.X.Tick.Length = ticks, 0
 		p.Y.Max *= 1.03
-		return chart(keys, p), needData(len(groups) * len(categories))
+		return chart(map[string]any{"categories": categories, "groups": groups}, keys, p), nil
 	})
 }
 

@@ -33,7 +33,7 @@ func Diagram(title string, vertices ...Vertex) *Figure {
 		heading := textStyle(titleSize)
 		heading.XAlign, heading.YAlign = draw.XCenter, draw.YTop
 		width := max(0.85*vg.Inch*vg.Length(columns), heading.Width(title)+4*margin)
-		return drawing{title, width, 0.7*vg.Inch*vg.Length(rows) + 0.4*vg.Inch, func(c draw.Canvas) {
+		return drawing{title: title, data: vertices, width: width, height: 0.7*vg.Inch*vg.Length(rows) + 0.4*vg.Inch, paint: func(c draw.Canvas) {
 			c.FillText(heading, vg.Point{X: c.Center().X, Y: c.Max.Y}, title)
 			c.Max.Y -= 2 * titleSize
 			at := func(name string) vg.Point {

@@ -48,7 +48,7 @@ func Fields(fields ...Field) *Figure {
 			return drawing{}, err
 		}
 		shareRanges(plots)
-		return chart(nil, plots...), nil
+		return chart(fields, nil, plots...), nil
 	})
 }
 
@@ -86,9 +86,12 @@ func Regions(axes Axes, low, high float64, f func(x, y float64) float64, bands .
 		const cells = 480
 		picture := image.NewNRGBA(image.Rect(0, 0, cells, cells))
 		at := func(cell int) float64 { return low + (high-low)*(float64(cell)+0.5)/cells }
+		bandOf := func(x, y float64) int {
+			value := f(x, y)
+			return slices.IndexFunc(bands, func(b Band) bool { return value <= b.Limit })
+		}
 		for i := range cells * cells {
-			value := f(at(i%cells), at(cells-1-i/cells))
-			if band := slices.IndexFunc(bands, func(b Band) bool { return value <= b.Limit }); band >= 0 {
+			if band := bandOf(at(i%cells), at(cells-1-i/cells)); band >= 0 {
 				picture.Set(i%cells, i/cells, bandColor(band, len(bands)))
 			}
 		}
@@ -99,7 +102,12 @@ func Regions(axes Axes, low, high float64, f func(x, y float64) float64, bands .
 		for i, band := range bands {
 			keys = append(keys, key{i, band.Name, bars{color: bandColor(i, len(bands))}})
 		}
-		d := chart(keys, p)
+		var samples [][3]any // x, y and the band, at every 16th cell.
+		for i := range cells * cells / 256 {
+			x, y := at(8+16*(i%(cells/16))), at(8+16*(i/(cells/16)))
+			samples = append(samples, [3]any{x, y, bandOf(x, y)})
+		}
+		d := chart(samples, keys, p)
 		d.width -= 1.5 * vg.Inch
 		return d, nil
 	})
@@ -111,6 +119,5 @@ func bandColor(band, bands int) color.Color {
 	if fromMiddle > 0 {
 		full = palette[1]
 	}
-	mix := func(level uint8) uint8 { return uint8(255 + min(strength, 1)*(float64(level)-255)) }
-	return color.NRGBA{mix(full.R), mix(full.G), mix(full.B), 0xff}
+	return tint(full, strength)
 }

@@ -8,14 +8,13 @@ import (
 	"image/color"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/google/renameio/v2"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/causalnb/causalnb/internal/choice"
@@ -33,7 +32,12 @@ type Figure struct{ drawing func() (drawing, error) }
 type drawing struct {
 	title         string
 	width, height vg.Length
-	paint         func(draw.Canvas)
+	// heightAt gives the height that suits another width. If it is nil, the proportions are kept.
+	heightAt func(width vg.Length) vg.Length
+	paint    func(draw.Canvas)
+	// data is what was drawn, and sources are the runs that it came from.
+	data    any
+	sources []Source
 }
 
 func newFigure(build func() (drawing, error)) *Figure { return &Figure{sync.OnceValues(build)} }
@@ -61,10 +65,41 @@ func (f *Figure) Size(width, height float64) *Figure {
 	})
 }
 
+// OneColumn returns the figure 3.25 inches wide, for one column of a two-column paper.
+func (f *Figure) OneColumn() *Figure { return f.atWidth(3.25 * vg.Inch) }
+
+// TwoColumns returns the figure 6.75 inches wide, to span such a page.
+func (f *Figure) TwoColumns() *Figure { return f.atWidth(6.75 * vg.Inch) }
+
+func (f *Figure) atWidth(width vg.Length) *Figure {
+	return f.changed(func(d *drawing) {
+		if d.height *= width / d.width; d.heightAt != nil {
+			d.height = d.heightAt(width)
+		}
+		d.width = width
+	})
+}
+
+// From returns the figure with the runs that it was made from, which Save records.
+func (f *Figure) From(sources ...Source) *Figure {
+	return f.changed(func(d *drawing) { d.sources = slices.Concat(d.sources, sources) })
+}
+
+func (f *Figure) changed(change func(*drawing)) *Figure {
+	return newFigure(func() (drawing, error) {
+		d, err := f.drawing()
+		if err == nil {
+			change(&d)
+		}
+		return d, err
+	})
+}
+
 // Beside puts figures in a row.
 func Beside(figures ...*Figure) *Figure {
 	return newFigure(func() (drawing, error) {
 		var row drawing
+		var data []any
 		parts := make([]drawing, len(figures))
 		for i, figure := range figures {
 			var err error
@@ -72,8 +107,10 @@ func Beside(figures ...*Figure) *Figure {
 				return row, err
 			}
 			row.title, row.width, row.height = parts[0].title, row.width+parts[i].width, max(row.height, parts[i].height)
+			data, row.sources = append(data, parts[i].data), append(row.sources, parts[i].sources...)
 		}
 		natural := row.width
+		row.data = data
 		row.paint = func(c draw.Canvas) {
 			total := c.Size().X
 			for _, part := range parts {
@@ -86,20 +123,25 @@ func Beside(figures ...*Figure) *Figure {
 	})
 }
 
-// Save writes the figure as SVG, PDF or PNG, by the path's extension.
+// Save writes the figure as SVG, PDF or PNG, by the path's extension, and its data and provenance to path + ".json".
+// SVG and PDF are vector formats, with their font embedded.
 func (f *Figure) Save(path string) error {
-	content, err := f.render(extension(path), fileDPI)
+	content, err := f.render(Format(path), fileDPI)
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, content, 0o644)
+	d, _ := f.drawing()
+	return saveWithProvenance(path, content, d.data, d.sources)
 }
+
+// FigureFormats lists the formats of Figure.Render.
+func FigureFormats() []string { return []string{"svg", "pdf", "png"} }
 
 // Render returns the figure as "svg", "pdf" or "png".
 func (f *Figure) Render(format string) ([]byte, error) { return f.render(format, fileDPI) }
 
 func (f *Figure) render(format string, dpi int) (content []byte, err error) {
-	if err := choice.Check("figure format", format, "svg", "pdf", "png"); err != nil {
+	if err := choice.Check("figure format", format, FigureFormats()...); err != nil {
 		return nil, err
 	}
 	d, err := f.drawing()
@@ -112,9 +154,9 @@ func (f *Figure) render(format string, dpi int) (content []byte, err error) {
 	}
 	switch format {
 	case "svg":
-		canvas = vgsvg.New(d.width, d.height)
+		canvas = vgsvg.NewWith(vgsvg.UseWH(d.width, d.height), vgsvg.EmbedFonts(true))
 	case "pdf":
-		canvas = vgpdf.New(d.width, d.height)
+		canvas = newPDF(d.width, d.height)
 	default:
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(d.width, d.height), vgimg.UseDPI(dpi))}
 	}
@@ -127,7 +169,8 @@ func (f *Figure) render(format string, dpi int) (content []byte, err error) {
 	return out.Bytes(), err
 }
 
-func extension(path string) string {
+// Format is the format that a path's extension names.
+func Format(path string) string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 }
 

@@ -36,7 +36,7 @@ func Images(title string, shape []int, rows ...ImageRow) *Figure {
 		pixelsX, pixelsY := vg.Length(sheet.Bounds().Dx()), vg.Length(sheet.Bounds().Dy())
 		scale := min(0.45*vg.Inch*vg.Length(len(rows))/pixelsY, 6*vg.Inch/pixelsX, 20*vg.Inch/pixelsY)
 		width := max(left+scale*pixelsX, heading.Width(title))
-		return drawing{title, width + 3*margin, top + scale*pixelsY + 2*margin, func(c draw.Canvas) {
+		return drawing{title: title, data: map[string]any{"shape": shape, "rows": rows}, width: width + 3*margin, height: top + scale*pixelsY + 2*margin, paint: func(c draw.Canvas) {
 			scale := min((c.Size().X-left)/pixelsX, (c.Size().Y-top)/pixelsY)
 			size := vg.Point{X: scale * pixelsX, Y: scale * pixelsY}
 			corner := vg.Point{X: c.Center().X + (left-size.X)/2, Y: c.Max.Y - top - size.Y}

@@ -57,7 +57,7 @@ func panelRow(panels []Panel, shared bool) *Figure {
 		if shared {
 			shareRanges(plots)
 		}
-		return chart(keys, plots...), nil
+		return chart(panels, keys, plots...), nil
 	})
 }
 

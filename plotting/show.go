@@ -50,16 +50,18 @@ type Live struct{ id string }
 // NewLive returns a place that appears on its first update.
 func NewLive() Live { return Live{"causalnb-" + gonbui.UniqueId()} }
 
-// Update shows a line of text, and over a figure a progress bar at the given fraction. figure may be nil.
+// Update shows a line of text, with a progress bar if the fraction is above 0, over a figure that may be nil.
 func (l Live) Update(text string, fraction float64, figure *Figure) error {
 	content := `<span class="tex2jax_ignore mathjax_ignore" style="font-size:0.9em;opacity:0.8">` + html.EscapeString(text) + "</span>"
+	if fraction > 0 {
+		content = fmt.Sprintf(`<progress value="%.3f" max="1"></progress> %s`, fraction, content)
+	}
 	if figure != nil {
 		png, err := figure.render("png", 80)
 		if err != nil {
 			return err
 		}
-		content = fmt.Sprintf(`<progress value="%.3f" max="1"></progress> %s<br><img alt="Training curves" src="data:image/png;base64,%s">`,
-			fraction, content, base64.StdEncoding.EncodeToString(png))
+		content += `<br><img alt="Training curves" src="data:image/png;base64,` + base64.StdEncoding.EncodeToString(png) + `">`
 	}
 	return display(l.id, map[protocol.MIMEType]any{protocol.MIMETextHTML: content, protocol.MIMETextPlain: text})
 }

@@ -3,8 +3,6 @@ package plotting
 import (
 	"image/color"
 	"math"
-	"slices"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -24,9 +22,10 @@ const (
 )
 
 var (
-	ink       = color.Gray{Y: 0x22}
-	axisColor = color.Gray{Y: 0x88}
-	gridColor = color.Gray{Y: 0xe8}
+	ink         = color.Gray{Y: 0x22}
+	axisColor   = color.Gray{Y: 0x88}
+	gridColor   = color.Gray{Y: 0xe8}
+	stripeColor = color.Gray{Y: 0xf6}
 
 	// palette is Okabe and Ito's, which stays distinct under the common kinds of colour blindness.
 	palette = []color.NRGBA{
@@ -43,11 +42,17 @@ func seriesColor(i int, opacity float64) color.Color {
 	return c
 }
 
-func textStyle(size vg.Length) text.Style {
-	return text.Style{Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: plot.DefaultTextHandler}
+// tint mixes a colour with white, from none of it at strength 0 to all at 1.
+func tint(full color.NRGBA, strength float64) color.NRGBA {
+	mix := func(level uint8) uint8 { return uint8(255 + min(strength, 1)*(float64(level)-255)) }
+	return color.NRGBA{mix(full.R), mix(full.G), mix(full.B), 0xff}
 }
 
-// Axes names a chart and its axes.
+func textStyle(size vg.Length) text.Style {
+	return text.Style{Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: scripted{text.Plain{Fonts: font.DefaultCache}}}
+}
+
+// Axes names a chart and its axes. Here and in legends, _{…} is a subscript and ^{…} a superscript.
 type Axes struct {
 	Title, X, Y string
 	// LogX and LogY need positive data.
@@ -66,14 +71,25 @@ func (a Axes) place(x, y float64) plotter.XY {
 }
 
 func (a Axes) newPlot() *plot.Plot {
+	p, grid := a.newBarePlot(), plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = nil, gridColor
+	p.Add(grid)
+	return p
+}
+
+func (a Axes) newBarePlot() *plot.Plot {
+	restyle := func(style *text.Style, size vg.Length) {
+		like := textStyle(size)
+		style.Font, style.Color, style.Handler = like.Font, like.Color, like.Handler
+	}
 	p := plot.New()
 	p.BackgroundColor = nil
 	p.Title.Text, p.Title.Padding = a.Title, margin
-	p.Title.TextStyle.Font, p.Title.TextStyle.Color = textStyle(titleSize).Font, ink
+	restyle(&p.Title.TextStyle, titleSize)
 	style := func(axis *plot.Axis, label string, log bool) {
 		axis.Label.Text, axis.Label.Padding, axis.Padding = label, 3, 0
-		axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = textStyle(labelSize).Font, ink
-		axis.Tick.Label.Font, axis.Tick.Label.Color = textStyle(tickSize).Font, ink
+		restyle(&axis.Label.TextStyle, labelSize)
+		restyle(&axis.Tick.Label, tickSize)
 		axis.Color, axis.Tick.Color, axis.Tick.Length = axisColor, axisColor, 3
 		axis.Tick.Marker = plot.TickerFunc(roundTicks)
 		if log {
@@ -82,50 +98,7 @@ func (a Axes) newPlot() *plot.Plot {
 	}
 	style(&p.X, a.X, a.LogX)
 	style(&p.Y, a.Y, a.LogY)
-	grid := plotter.NewGrid()
-	grid.Vertical.Color, grid.Horizontal.Color = nil, gridColor
-	p.Add(grid)
 	return p
-}
-
-// A key is one entry of a legend.
-type key struct {
-	place int
-	name  string
-	thumb plot.Thumbnailer
-}
-
-// chart draws plots in a row, with one legend to their right, clear of the data.
-func chart(keys []key, plots ...*plot.Plot) drawing {
-	legend := plot.NewLegend()
-	legend.TextStyle, legend.Left, legend.Top, legend.Padding, legend.ThumbnailWidth = textStyle(tickSize), true, true, 3, 14
-	legendWidth := margin
-	listed := map[string]bool{"": true}
-	slices.SortStableFunc(keys, func(a, b key) int { return a.place - b.place })
-	for _, k := range keys {
-		if !listed[k.name] {
-			listed[k.name] = true
-			legend.Add(k.name, k.thumb)
-			legendWidth = max(legendWidth, legend.TextStyle.Width(k.name)+legend.ThumbnailWidth+3*margin)
-		}
-	}
-	width, height := 4.8*vg.Inch, 3.1*vg.Inch
-	if len(plots) > 1 {
-		width, height = 2.5*vg.Inch*vg.Length(len(plots)), 2.5*vg.Inch
-	}
-	var titles []string
-	for _, p := range plots {
-		titles = append(titles, p.Title.Text)
-	}
-	return drawing{strings.Join(titles, "; "), width + legendWidth, height, func(c draw.Canvas) {
-		area := draw.Crop(c, 0, -legendWidth, 0, 0)
-		tiles := draw.Tiles{Rows: 1, Cols: len(plots), PadX: 3 * margin}
-		for i, p := range plots {
-			p.Draw(tiles.At(area, i, 0))
-		}
-		c.Min.X, c.Max.Y = area.Max.X+2*margin, plots[0].DataCanvas(area).Max.Y
-		legend.Draw(c)
-	}}
 }
 
 // pad widens an axis a little, so that no data sits on its edge.

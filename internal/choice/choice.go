@@ -5,12 +5,29 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
-// Unknown is the error for a wrong name. It lists the valid ones.
-func Unknown(kind, name string, valid []string) error {
-	return fmt.Errorf("unknown %s %q: choose from %s", kind, name, strings.Join(valid, ", "))
+// Error is a name that is not among the valid ones.
+type Error struct {
+	Kind, Name string
+	Valid      []string
 }
+
+func (e *Error) Error() string {
+	var hint string
+	if len(e.Valid) > 1 && e.Name != "" {
+		distance := func(valid string) int {
+			return levenshtein.ComputeDistance(strings.ToLower(e.Name), strings.ToLower(valid))
+		}
+		hint = fmt.Sprintf(" (the nearest is %q)", slices.MinFunc(e.Valid, func(a, b string) int { return distance(a) - distance(b) }))
+	}
+	return fmt.Sprintf("unknown %s %q%s: choose from %s", e.Kind, e.Name, hint, strings.Join(e.Valid, ", "))
+}
+
+// Unknown is the error for a wrong name. It gives the nearest valid one, and lists them all.
+func Unknown(kind, name string, valid []string) error { return &Error{kind, name, valid} }
 
 // Check returns Unknown unless name is valid.
 func Check(kind, name string, valid ...string) error {

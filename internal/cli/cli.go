@@ -1,4 +1,4 @@
-// Package cli is the command line: a thin layer over packages lab and kernel.
+// Package cli is the command line: a thin layer over packages lab, sweep and kernel.
 package cli
 
 import (
@@ -19,13 +19,16 @@ import (
 )
 
 type commands struct {
-	Fit     fitCommand     `cmd:"" help:"Train a method on a task, or fetch the stored run, and print its results."`
-	Runs    runsCommand    `cmd:"" help:"List or remove stored runs."`
-	Install installCommand `cmd:"" help:"Set up the Jupyter kernel, JupyterLab, the PJRT CPU plugin and MNIST."`
-	Run     runCommand     `cmd:"" help:"Execute a notebook and print its text output."`
-	Lab     labCommand     `cmd:"" help:"Open JupyterLab, on loopback with its token on."`
-	Doctor  doctorCommand  `cmd:"" help:"Say what is missing, and how to mend it."`
-	Kernel  kernelCommand  `cmd:"" hidden:""`
+	Fit       fitCommand       `cmd:"" help:"Train a method on a task, or fetch the stored run, and print its results."`
+	Sweep     sweepCommand     `cmd:"" help:"Train methods × tasks × settings × seeds, here or on Slurm, and print the table."`
+	Methods   methodsCommand   `cmd:"" help:"List the methods, with what each needs."`
+	Runs      runsCommand      `cmd:"" help:"List or remove stored runs."`
+	Install   installCommand   `cmd:"" help:"Set up the Jupyter kernel, JupyterLab, the PJRT CPU plugin and MNIST."`
+	Run       runCommand       `cmd:"" help:"Execute a notebook and print its text output."`
+	Lab       labCommand       `cmd:"" help:"Open JupyterLab, on loopback with its token on."`
+	Doctor    doctorCommand    `cmd:"" help:"Say what is missing, and how to mend it."`
+	Kernel    kernelCommand    `cmd:"" hidden:""`
+	ArrayTask arrayTaskCommand `cmd:"" hidden:""`
 }
 
 // Main runs the command in args and returns its exit status. source is the library's source code.

@@ -12,25 +12,20 @@ import (
 )
 
 type fitCommand struct {
-	Task        string   `required:"" help:"One of ${tasks}."`
-	Method      string   `required:"" help:"One of ${methods}."`
-	Seed        int      `help:"The run's seed." placeholder:"N"`
-	Device      string   `default:"auto" help:"One of ${devices}."`
-	Recipe      string   `default:"default" help:"\"paper\" is the authors' recipe."`
-	Set         []string `placeholder:"NAME=VALUE" help:"Change a setting, such as epochs=5 or net=conv. May be repeated."`
-	Target      string   `placeholder:"SPLIT" help:"The test split whose unlabelled inputs an adaptation method may see."`
-	Classes     []int    `placeholder:"3,7" help:"The classes to keep."`
-	Data        string   `placeholder:"DIR" help:"A folder of MNIST-format files, in place of MNIST."`
-	Correlation *float64 `placeholder:"RHO" help:"Synthetic task: the correlation of s and v in training."`
-	Noise       *float64 `placeholder:"STD" help:"Synthetic task: the noise on the input."`
-	Nonlinear   bool     `help:"Synthetic task: bend the input."`
-	Continuous  bool     `help:"Synthetic task: a numeric label in place of two classes."`
-	Save        string   `placeholder:"FILE" help:"Also write the model to this safetensors file."`
-	JSON        bool     `help:"Print one JSON object."`
+	Task              string   `required:"" help:"One of ${tasks}."`
+	Method            string   `required:"" help:"One of ${methods}."`
+	Seed              int      `help:"The run's seed." placeholder:"N"`
+	Device            string   `default:"auto" help:"One of ${devices}."`
+	Recipe            string   `default:"default" help:"\"paper\" is the authors' recipe."`
+	Set               []string `placeholder:"NAME=VALUE" help:"Change a setting, such as epochs=5 or net=conv. May be repeated."`
+	Target            string   `placeholder:"SPLIT" help:"The test split whose unlabelled inputs an adaptation method may see."`
+	datasets.Settings `embed:""`
+	Save              string `placeholder:"FILE" help:"Also write the model to this safetensors file."`
+	JSON              bool   `help:"Print one JSON object."`
 }
 
 func (c fitCommand) Run() error {
-	task, err := datasets.Named(c.Task, c.taskOptions()...)
+	task, err := datasets.Named(c.Task, c.Settings)
 	if err != nil {
 		return err
 	}
@@ -48,29 +43,6 @@ func (c fitCommand) Run() error {
 		return c.printJSON(run)
 	}
 	return lab.Compare(run).Show()
-}
-
-func (c fitCommand) taskOptions() []datasets.Option {
-	var options []datasets.Option
-	if c.Data != "" {
-		options = append(options, datasets.Dir(c.Data))
-	}
-	if c.Classes != nil {
-		options = append(options, datasets.Classes(c.Classes...))
-	}
-	if c.Correlation != nil {
-		options = append(options, datasets.Correlation(*c.Correlation))
-	}
-	if c.Noise != nil {
-		options = append(options, datasets.Noise(*c.Noise))
-	}
-	if c.Nonlinear {
-		options = append(options, datasets.Nonlinear())
-	}
-	if c.Continuous {
-		options = append(options, datasets.ContinuousLabel())
-	}
-	return options
 }
 
 func (c fitCommand) printJSON(run *lab.Run) error {

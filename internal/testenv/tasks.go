@@ -23,6 +23,7 @@ func stripe(level float64, noise func() float64) []float32 {
 }
 
 // Stripes is an easy image task with one test split, "test". With 0 classes its label is continuous.
+// Its environments and groups are arbitrary.
 func Stripes(classes int) *datasets.Task {
 	return datasets.New("stripes", func() (datasets.Data, error) { return StripesData(classes), nil })
 }
@@ -40,13 +41,14 @@ func StripesData(classes int) datasets.Data {
 			} else {
 				s.Values = append(s.Values, float32(100+10*level))
 			}
+			s.Environment, s.Group = append(s.Environment, i/7%2), append(s.Group, i/7%3)
 			rows[i] = stripe(level, rng.Float64)
 		}
 		s.X = Must(datasets.FromRows(rows, Side, Side, 1))
 		return s
 	}
 	return datasets.Data{
-		Spec:  datasets.Spec{Classes: []string{"a", "b", "c", "d", "e"}[:classes], Pixels: true},
+		Spec:  datasets.Spec{Classes: []string{"a", "b", "c", "d", "e"}[:classes], Pixels: true, Environments: []string{"x", "y"}, Groups: []string{"p", "q", "r"}},
 		Train: split("train", 300), Val: split("val", 60), Tests: []datasets.Split{split("test", 60)},
 	}
 }

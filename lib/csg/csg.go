@@ -75,6 +75,15 @@ func (c Settings) Name() string {
 	return name + map[WorkingPrior]string{WorkingIndependent: "-ind", WorkingTarget: "-da"}[c.Working]
 }
 
+// Search adds the weights of the ELBOs to the recipe's ranges.
+func (c Settings) Search() []trainer.Range {
+	ranges := append(c.Recipe.Search(), trainer.Around("elbo_weight", c.ELBOWeight, 10))
+	if c.Working == WorkingTarget {
+		ranges = append(ranges, trainer.Around("target_weight", c.TargetWeight, 10))
+	}
+	return ranges
+}
+
 // Build implements trainer.Method.
 func (c Settings) Build(spec datasets.Spec) (trainer.Model, error) {
 	if err := c.check(spec); err != nil {

@@ -84,6 +84,11 @@ func (c Settings) Title() string {
 	return title + ", " + c.RepresentationSettings.title()
 }
 
+// Search gives the ranges for random search. They leave the representation alone, so that trials share it.
+func (c Settings) Search() []trainer.Range {
+	return []trainer.Range{trainer.Around("lr", c.Rate, 4), {Setting: "l2", Low: 1e-5, High: 0.3}, {Setting: "bag_noise", Low: 0.1, High: 10}}
+}
+
 // Build implements trainer.Method.
 func (c Settings) Build(spec datasets.Spec) (trainer.Model, error) {
 	if err := c.check(spec); err != nil {

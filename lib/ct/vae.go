@@ -24,11 +24,11 @@ func (v vae) Stages(datasets.Spec) []trainer.Stage {
 		q := gaussianEncoder(s, x, v.RepHidden, v.Latent)
 		decoded := twoLayers(s.In("decoder"), q.Sample(s, x.Shape().Dim(0)), v.RepHidden, x.Shape().Dim(1))
 		if v.Likelihood == "gaussian" {
-			return vaeTerms(halfSquaredError(decoded, x), q, v.KLWeight)
+			return trainer.VAETerms(nets.HalfSquaredError(decoded, x), q, v.KLWeight)
 		}
 		// The authors' cross-entropy has targets down to −1, and no minimum. PyTorch's gradient fades below this logit.
 		decoded = graph.MaxScalar(decoded, -27.6)
-		return vaeTerms(graph.ReduceSum(graph.Sub(graph.Softplus(decoded), graph.Mul(x, decoded)), 1), q, v.KLWeight)
+		return trainer.VAETerms(graph.ReduceSum(graph.Sub(graph.Softplus(decoded), graph.Mul(x, decoded)), 1), q, v.KLWeight)
 	})
 }
 
@@ -64,7 +64,7 @@ func (p patchVAE) Stages(datasets.Spec) []trainer.Stage {
 		patches := graph.Gather(graph.Reshape(all, -1, size), graph.ExpandAxes(graph.ConvertDType(picks, dtypes.Int32), 2))
 		q := p.encode(s, patches, mean)
 		hidden := p.conditioned(s.In("decoder"), q.Sample(s, n*patchesPerImage), mean)
-		return vaeTerms(halfSquaredError(nets.Dense(s.In("decoder").In("output"), hidden, size), graph.Reshape(patches, -1, size)), q, p.KLWeight)
+		return trainer.VAETerms(nets.HalfSquaredError(nets.Dense(s.In("decoder").In("output"), hidden, size), graph.Reshape(patches, -1, size)), q, p.KLWeight)
 	})
 }
 
@@ -115,14 +115,4 @@ func hiddenLayer(s *nets.Scope, x *graph.Node, units int) *graph.Node {
 		return x
 	}
 	return nets.ReLU(nets.Dense(s.In("hidden"), x, units))
-}
-
-func halfSquaredError(a, b *graph.Node) *graph.Node {
-	return graph.MulScalar(graph.ReduceSum(graph.Square(graph.Sub(a, b)), 1), 0.5)
-}
-
-// vaeTerms adds KL(q ‖ N(0, I)) to a reconstruction loss.
-func vaeTerms(reconstruction *graph.Node, q dist.Normal, klWeight float64) []trainer.Term {
-	kl := graph.Sub(graph.MulScalar(graph.MinusOne(graph.Add(graph.Square(q.Mean), graph.Square(q.Std))), 0.5), graph.Log(q.Std))
-	return []trainer.Term{{Name: "reconstruction", Weight: 1, Value: reconstruction}, {Name: "KL", Weight: klWeight, Value: graph.ReduceSum(kl, 1)}}
 }

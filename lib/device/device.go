@@ -24,6 +24,9 @@ const (
 	CUDA = "xla:cuda"
 )
 
+// The memory probe would cost each new process 256 MiB, and no_probe keeps the work split fixed.
+const goConfig = "go:no_probe"
+
 // Names lists what Check and Choose accept.
 func Names() []string { return []string{Auto, Go, CPU, CUDA} }
 
@@ -43,8 +46,7 @@ var host = sync.OnceValue(func() compute.Backend {
 	if !SIMD {
 		fmt.Fprintln(os.Stderr, "causalnb: this program was built without GOEXPERIMENT=simd, so the Go backend is many times slower. Rebuild with it set.")
 	}
-	// The memory probe would cost each new process 256 MiB, and no_probe keeps the work split fixed.
-	backend, err := compute.NewWithConfig("go:no_probe")
+	backend, err := compute.NewWithConfig(goConfig)
 	if err != nil {
 		panic(err)
 	}
@@ -52,8 +54,8 @@ var host = sync.OnceValue(func() compute.Backend {
 })
 
 var plugins = map[string]func() (compute.Backend, error){
-	CPU:  sync.OnceValues(func() (compute.Backend, error) { return openPlugin(CPU) }),
-	CUDA: sync.OnceValues(func() (compute.Backend, error) { return openPlugin(CUDA) }),
+	CPU:  sync.OnceValues(func() (compute.Backend, error) { return openPlugin(CPU, "") }),
+	CUDA: sync.OnceValues(func() (compute.Backend, error) { return openPlugin(CUDA, "") }),
 }
 
 // Open returns the backend of a device, which the whole process shares. Auto is not a device: see Choose.

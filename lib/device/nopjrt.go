@@ -6,4 +6,4 @@ import "github.com/gomlx/compute"
 
 const hasPJRT = false
 
-func openPlugin(name string) (compute.Backend, error) { return nil, Check(name) }
+func openPlugin(name, _ string) (compute.Backend, error) { return nil, Check(name) }

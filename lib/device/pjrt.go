@@ -11,12 +11,12 @@ import (
 
 const hasPJRT = true
 
-func openPlugin(name string) (compute.Backend, error) {
+func openPlugin(name, options string) (compute.Backend, error) {
 	path, err := Plugin(name)
 	if err != nil {
 		return nil, err
 	}
-	backend, err := xla.New(path + ",notf32") // TF32 is too coarse for the prior's algebra.
+	backend, err := xla.New(path + ",notf32" + options) // TF32 is too coarse for the prior's algebra.
 	if err != nil {
 		return nil, fmt.Errorf("device %s: loading %s: %w", name, path, err)
 	}

@@ -100,7 +100,7 @@ func (r *Run) linearise(g generative, x datasets.Inputs) (*mat.Dense, []bounds.L
 
 // BoundTable shows Bound for one of the task's splits, and sets the error measured with its labels beside it.
 func BoundTable(run *Run, splitName string) *plotting.Table {
-	return plotting.LazyTable(func() (table plotting.Cells, err error) {
+	return tableOf(run, func() (table plotting.Cells, err error) {
 		split, err := run.split(splitName)
 		if err != nil {
 			return table, err

@@ -1,167 +1,59 @@
 package lab
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/eval"
+	"github.com/causalnb/causalnb/lib/trainer"
 	"github.com/causalnb/causalnb/plotting"
 )
 
-// An experiment is the runs that differ only in their seed: one row of a table, or one colour in a figure.
-type experiment struct {
-	name  string
-	runs  []*Run
-	first *Result
-	data  *datasets.Data
-}
-
-// gather trains the runs and sorts them into experiments, each with a name of its own.
-func gather(groups []Group) ([]*experiment, error) {
-	var experiments []*experiment
-	for _, group := range groups {
-		for _, run := range group.members() {
-			data, err := run.data()
-			if err != nil {
-				return nil, err
-			}
-			result := run.result
-			i := slices.IndexFunc(experiments, func(e *experiment) bool {
-				return e.first.family == result.family && e.runs[0].label == run.label && sameTests(e.data, data)
-			})
-			switch {
-			case i < 0:
-				experiments = append(experiments, &experiment{run.title(result.Method), []*Run{run}, result, data})
-			case !slices.ContainsFunc(experiments[i].runs, func(other *Run) bool { return other.result.Key == result.Key }):
-				experiments[i].runs = append(experiments[i].runs, run)
-			}
-		}
-	}
-	if len(experiments) == 0 {
-		return nil, errors.New("there are no runs")
-	}
-	for _, e := range experiments {
-		if e.data.Continuous() != experiments[0].data.Continuous() {
-			return nil, errors.New("runs with classes and runs with a continuous label cannot be compared")
-		}
-		if e.first.Target != "" {
-			e.name += " → " + e.first.Target
-		}
-	}
-	distinguish(experiments)
-	return experiments, nil
-}
-
-func sameTests(a, b *datasets.Data) bool {
-	return slices.EqualFunc(a.Tests, b.Tests, func(a, b datasets.Split) bool { return a.Name == b.Name && a.Digest() == b.Digest() })
-}
-
-// distinguish adds to the names whatever tells experiments apart: the task, a few settings, or else a number.
-func distinguish(experiments []*experiment) {
-	taskOf := func(e *experiment) string { return e.runs[0].task.Name() }
-	mixedTasks := slices.ContainsFunc(experiments, func(e *experiment) bool { return taskOf(e) != taskOf(experiments[0]) })
-	namesakes := map[string][]*experiment{}
-	for _, e := range experiments {
-		if mixedTasks {
-			e.name += " on " + taskOf(e)
-		}
-		namesakes[e.name] = append(namesakes[e.name], e)
-	}
-	for _, group := range namesakes {
-		var differing []string
-		for _, setting := range slices.Sorted(maps.Keys(group[0].first.Settings)) {
-			if slices.ContainsFunc(group, func(e *experiment) bool { return e.first.Settings[setting] != group[0].first.Settings[setting] }) {
-				differing = append(differing, setting)
-			}
-		}
-		if slices.Contains(differing, "net") {
-			differing = []string{"net"} // It brings a whole recipe.
-		}
-		seen := map[string]int{}
-		for _, e := range group {
-			for _, setting := range differing[:min(len(differing), 3)] {
-				e.name += fmt.Sprintf(", %s=%s", setting, e.first.Settings[setting])
-			}
-			if seen[e.name]++; seen[e.name] > 1 {
-				e.name += fmt.Sprintf(" (%d)", seen[e.name])
-			}
-		}
-	}
-}
-
-// scores returns each seed's score on a split, as shown to people: accuracy in percent, or RMSE.
-func (e *experiment) scores(split datasets.Split) ([]float64, error) {
-	scores := make([]float64, len(e.runs))
-	for i, run := range e.runs {
-		score, err := run.ScoreOn(split)
-		if err != nil {
-			return nil, err
-		}
-		scores[i] = displayed(e.data.Spec, score)
-	}
-	return scores, nil
-}
-
-func displayed(spec datasets.Spec, score float64) float64 {
-	if spec.Continuous() {
-		return score
-	}
-	return 100 * score
-}
-
-func scoreLabel(spec datasets.Spec) string {
-	if spec.Continuous() {
-		return "RMSE"
-	}
-	return "Accuracy (%)"
-}
-
-// scoreSplits scores every experiment on every split that it has.
-func scoreSplits(experiments []*experiment) (splits []string, samples []plotting.Samples, err error) {
-	for _, e := range experiments {
+// scoreSplits scores every experiment on every split that it has, as [split][experiment].
+func scoreSplits(experiments []*experiment) (splits []string, results [][]eval.BySeed, err error) {
+	for i, e := range experiments {
 		for _, split := range e.data.Scored() {
 			if !slices.Contains(splits, split.Name) {
-				splits = append(splits, split.Name)
+				splits, results = append(splits, split.Name), append(results, make([]eval.BySeed, len(experiments)))
 			}
-		}
-	}
-	for _, e := range experiments {
-		values := make([][]float64, len(splits))
-		for _, split := range e.data.Scored() {
-			if values[slices.Index(splits, split.Name)], err = e.scores(split); err != nil {
+			if results[slices.Index(splits, split.Name)][i], err = e.summarise(split.Name, eval.Summaries(e.data.Spec)[0]); err != nil {
 				return nil, nil, err
 			}
 		}
-		samples = append(samples, plotting.Samples{Name: e.name, Values: values})
 	}
-	return splits, samples, nil
+	return splits, results, nil
 }
 
 // Compare is the table of results by split. Runs that differ only in their seed share a row.
 func Compare(groups ...Group) *plotting.Table {
-	return plotting.LazyTable(func() (table plotting.Cells, err error) {
+	return tableOf(joined(groups), func() (table plotting.Cells, err error) {
 		experiments, err := gather(groups)
 		if err != nil {
 			return table, err
 		}
-		splits, samples, err := scoreSplits(experiments)
+		splits, results, err := scoreSplits(experiments)
 		if err != nil {
 			return table, err
 		}
+		summary := eval.Summaries(experiments[0].data.Spec)[0]
 		table.Header = slices.Concat([]string{"Method"}, splits, []string{"Seeds", "Training", "Device"})
+		data := map[string][]eval.BySeed{}
+		for column, split := range splits {
+			table.Embolden(column+1, eval.Leaders(results[column], summary.LowerIsBetter))
+			data[split] = results[column]
+		}
 		for i, e := range experiments {
 			row := []string{e.name}
-			for _, values := range samples[i].Values {
-				row = append(row, meanAndSpread(e.data.Spec, values))
+			for column := range splits {
+				row = append(row, results[column][i].Format(summary))
 			}
 			table.Rows = append(table.Rows, append(row, e.cost()...))
 		}
-		table.Caption = caption(experiments)
+		if table.Data, table.Caption = data, caption(summary.Title, experiments); len(table.Bold) > 0 {
+			table.Caption += " " + eval.BoldRule
+		}
 		return table, nil
 	})
 }
@@ -177,28 +69,18 @@ func (e *experiment) cost() []string {
 	return []string{fmt.Sprint(len(e.runs)), fmt.Sprintf("%.1f s", seconds), strings.Join(slices.Sorted(maps.Keys(devices)), ", ")}
 }
 
-func meanAndSpread(spec datasets.Spec, values []float64) string {
-	format := "%.1f"
-	if spec.Continuous() {
-		format = "%.3g"
-	}
-	switch len(values) {
-	case 0:
-		return "–"
-	case 1:
-		return fmt.Sprintf(format, values[0])
-	}
-	mean, std := stat.MeanStdDev(values, nil)
-	return fmt.Sprintf(format+" ± "+format, mean, std)
-}
-
-func caption(experiments []*experiment) string {
-	text := scoreLabel(experiments[0].data.Spec) + " at the end of training"
+func caption(subject string, experiments []*experiment) string {
+	text := subject + " at the end of training, with no selection"
 	if slices.ContainsFunc(experiments, func(e *experiment) bool { return len(e.runs) > 1 }) {
 		text += ", as mean ± standard deviation over seeds"
 	}
 	if slices.ContainsFunc(experiments, func(e *experiment) bool { return e.first.Target != "" }) {
 		text += ". → names the test split whose inputs, without labels, a method trained on"
+	}
+	for _, e := range experiments {
+		if needs := slices.DeleteFunc(e.first.Model.Needs(), func(need string) bool { return need == trainer.TargetInputs }); len(needs) > 0 {
+			text += ". " + e.name + " used " + strings.Join(needs, " and ")
+		}
 	}
 	return text + "."
 }

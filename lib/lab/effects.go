@@ -70,7 +70,7 @@ func (r *Run) WithDraws(ni, nj int) *Run {
 // AccuracyByDraws draws do(X)'s accuracy against N_j on each named split, as in the paper's Figure 4.
 // It scores the first 2,000 images of a split. The band is one standard deviation over the group's runs.
 func AccuracyByDraws(group Group, splits ...string) *plotting.Figure {
-	return plotting.Lazy(func() (*plotting.Figure, error) {
+	return figureOf(group, func() (*plotting.Figure, error) {
 		lines := make([]plotting.Series, len(splits))
 		for i, name := range splits {
 			lines[i].Name = name
@@ -82,7 +82,7 @@ func AccuracyByDraws(group Group, splits ...string) *plotting.Figure {
 				addPoint(&lines[i], float64(nj), scores)
 			}
 		}
-		return plotting.Lines(plotting.Axes{Title: "More draws of x′", X: "Draws of x′ for each query, Nj", Y: "Accuracy (%)", LogX: true}, lines...), nil
+		return plotting.Lines(plotting.Axes{Title: "More draws of x′", X: "Draws of x′ for each query, N_{j}", Y: "Accuracy (%)", LogX: true}, lines...), nil
 	})
 }
 
@@ -107,7 +107,7 @@ func scoresWithDraws(runs []*Run, splitName string, nj int) (scores []float64, e
 
 // Predictions draws one image of a split beside each run's class probabilities for it.
 func Predictions(splitName string, index int, runs ...*Run) *plotting.Figure {
-	return plotting.Lazy(func() (*plotting.Figure, error) {
+	return figureOf(Runs(runs), func() (*plotting.Figure, error) {
 		var bars []plotting.Samples
 		var split datasets.Split
 		for _, run := range runs {

@@ -43,6 +43,5 @@ func load(path string, method trainer.Method) (*Result, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	model, err := method.Build(saved.Spec)
-	return &Result{Run: saved, Method: method, Model: model, Cached: true, family: saved.Key}, err
+	return Result{Run: saved, Cached: true, family: saved.Key}.withMethod(method)
 }

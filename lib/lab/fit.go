@@ -9,6 +9,7 @@ import (
 
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/internal/digest"
+	"github.com/causalnb/causalnb/internal/version"
 	"github.com/causalnb/causalnb/lib/device"
 	"github.com/causalnb/causalnb/lib/eval"
 	"github.com/causalnb/causalnb/lib/methods"
@@ -75,7 +76,7 @@ func (f *fitting) prepare() (family string, err error) {
 	if f.data, err = f.task.Data(); err != nil {
 		return "", err
 	}
-	f.job = trainer.Job{Spec: f.data.Spec, Train: f.data.Train, Seed: f.seed}
+	f.job = trainer.Job{Spec: f.data.Spec, Train: f.data.Train, Val: f.data.Val, Seed: f.seed}
 	if f.job.Model, err = f.method.Build(f.data.Spec); err != nil {
 		return "", err
 	}
@@ -87,18 +88,20 @@ func (f *fitting) prepare() (family string, err error) {
 		return "", err
 	}
 	// The predictors shape the stored curves. Tracing them also finds their mistakes before any training.
-	h := digest.New()
-	h.Add(f.record.Method, f.record.Settings, f.record.Spec, f.record.Target, f.data.Val.Digest(), f.stages)
-	for _, split := range []string{"val", "test"} {
-		predictor, err := eval.Fingerprint(f.job.Model, split, f.data.Shape)
-		if err != nil {
-			return "", fmt.Errorf("building the predictor: %w", err)
-		}
-		h.Add(predictor)
+	predictors, err := eval.Fingerprint(f.job.Model, f.data.Shape)
+	if err != nil {
+		return "", fmt.Errorf("building the predictor: %w", err)
 	}
-	f.record.Key = digest.Of(h.Sum(), f.seed)
-	return h.Sum(), nil
+	family = digest.Of(f.record.Method, f.record.Settings, f.record.Spec, f.record.Target, f.data.Val.Digest(), f.stages, predictors)
+	f.record.Key = Key(family, f.seed)
+	return family, nil
 }
+
+// Family checks the declaration without training, and returns the hash that all its seeds share.
+func (r *Run) Family() (string, error) { return (&fitting{Run: r}).prepare() }
+
+// Key is the key under which one seed of a family is stored.
+func Key(family string, seed int) string { return digest.Of(family, seed) }
 
 func (f *fitting) chooseTarget() error {
 	target, err := f.data.Target(f.target)
@@ -136,22 +139,29 @@ func (f *fitting) lastSaved() (*store.Run, error) {
 	return saved, err
 }
 
-func (f *fitting) train(ctx context.Context, from *store.Run) (*store.Run, error) {
+// chooseLane returns where to train, and why there.
+func (f *fitting) chooseLane() (lane device.Lane, reason string, err error) {
+	if f.lane != nil {
+		return *f.lane, "one lane", nil
+	}
 	work, err := f.job.Work()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		lane.Device, reason, err = device.Choose(f.device, work)
 	}
-	name, reason, err := device.Choose(f.device, work)
-	if err != nil {
-		return nil, err
+	if lane.Threads = device.Threads(lane.Device); err == nil {
+		lane.Backend, err = device.Open(lane.Device)
 	}
-	backend, err := device.Open(name)
+	return lane, reason, err
+}
+
+func (f *fitting) train(ctx context.Context, from *store.Run) (*store.Run, error) {
+	lane, reason, err := f.chooseLane()
 	if err != nil {
 		return nil, err
 	}
 	rebuilt, _ := methods.Rebuild(f.record.Method, f.record.Settings)
 	f.record.Builtin = reflect.DeepEqual(rebuilt, f.method)
-	f.record.Device, f.record.Threads, f.record.ResumedAt = name, device.Threads(name), from.Step
+	f.record.Version, f.record.Device, f.record.Threads, f.record.ResumedAt = version.String(), lane.Device, lane.Threads, from.Step
 
 	if from.Step == 0 {
 		from = f.sharedStart(from)
@@ -163,7 +173,7 @@ func (f *fitting) train(ctx context.Context, from *store.Run) (*store.Run, error
 	}
 	f.progress.start(f.record, reason, from.Step)
 	state := trainer.State{Step: from.Step, Weights: from.Weights, History: from.History, Seconds: from.TrainSeconds}
-	state, err = f.job.Run(ctx, backend, state, trainer.Hooks{
+	state, err = f.job.Run(ctx, lane.Backend, state, trainer.Hooks{
 		Progress: f.progress.update, Save: save, SaveEvery: saveEvery, StageDone: f.shareStage,
 		Validate: func(weights nets.Weights) (float64, error) {
 			return eval.Score(weights, f.job.Model, f.data.Spec, f.data.Val.Head(curveExamples))

@@ -45,7 +45,7 @@ func Images(task *datasets.Task, title string, x datasets.Inputs) *plotting.Figu
 // Swaps decodes the s of each image on the left with the v of each image on top.
 // If s holds the class and v the rest, each row keeps its class and each column everything else.
 func Swaps(run *Run, split string) *plotting.Figure {
-	return plotting.Lazy(func() (*plotting.Figure, error) {
+	return figureOf(run, func() (*plotting.Figure, error) {
 		found, err := run.split(split)
 		if err != nil {
 			return nil, err

@@ -18,7 +18,7 @@ const scatterPoints = 800
 // Priors draws samples of the training prior p(s, v) beside the independent prior p(s) p(v),
 // on the coordinates of s and v that are most strongly linked.
 func Priors(run *Run) *plotting.Figure {
-	return plotting.Lazy(func() (*plotting.Figure, error) {
+	return figureOf(run, func() (*plotting.Figure, error) {
 		linked, err := run.SamplePrior(scatterPoints, 0)
 		if err == nil {
 			err = needV(run, linked)
@@ -58,7 +58,7 @@ func strongestLink(z Latents) (inS, inV int) {
 // LatentScatter encodes each named split, and draws the leading principal component of s against that of v,
 // by class. The components are those of the training split. With no v it draws the first two of s.
 func LatentScatter(run *Run, splits ...string) *plotting.Figure {
-	return plotting.Lazy(func() (*plotting.Figure, error) {
+	return figureOf(run, func() (*plotting.Figure, error) {
 		_, train, err := run.encodeSplit("train")
 		if err != nil {
 			return nil, err

@@ -18,7 +18,7 @@ const (
 )
 
 func experimentFigure(groups []Group, draw func([]*experiment) (*plotting.Figure, error)) *plotting.Figure {
-	return plotting.Lazy(func() (*plotting.Figure, error) {
+	return figureOf(joined(groups), func() (*plotting.Figure, error) {
 		experiments, err := gather(groups)
 		if err != nil {
 			return nil, err
@@ -30,7 +30,14 @@ func experimentFigure(groups []Group, draw func([]*experiment) (*plotting.Figure
 // AccuracyByDomain draws Compare's table as bars, with a dot for each seed.
 func AccuracyByDomain(groups ...Group) *plotting.Figure {
 	return experimentFigure(groups, func(experiments []*experiment) (*plotting.Figure, error) {
-		splits, samples, err := scoreSplits(experiments)
+		splits, results, err := scoreSplits(experiments)
+		samples := make([]plotting.Samples, len(experiments))
+		for i, e := range experiments {
+			samples[i].Name = e.name
+			for _, bySplit := range results {
+				samples[i].Values = append(samples[i].Values, bySplit[i].Values())
+			}
+		}
 		return plotting.Bars(plotting.Axes{Title: "Results by domain", Y: scoreLabel(experiments[0].data.Spec)}, splits, samples...), err
 	})
 }

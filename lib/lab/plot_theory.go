@@ -102,6 +102,7 @@ func BoundMap() *plotting.Figure {
 func LeakByCorrelation(method trainer.Method, correlations, noises []float64, seeds int, options ...datasets.Option) *plotting.Figure {
 	return plotting.Lazy(func() (*plotting.Figure, error) {
 		lines := make([]plotting.Series, len(noises))
+		var all Runs
 		for i, noise := range noises {
 			lines[i].Name = fmt.Sprint("noise ", noise)
 			for _, rho := range correlations {
@@ -112,12 +113,12 @@ func LeakByCorrelation(method trainer.Method, correlations, noises []float64, se
 					if err != nil {
 						return nil, err
 					}
-					leaks = append(leaks, 100*found.Leak)
+					leaks, all = append(leaks, 100*found.Leak), append(all, run)
 				}
 				addPoint(&lines[i], rho, leaks)
 			}
 		}
-		return plotting.Lines(plotting.Axes{Title: "Semantic identification", X: "Correlation of s and v in training", Y: "Variance of s moved by v (%)"}, lines...), nil
+		return plotting.Lines(plotting.Axes{Title: "Semantic identification", X: "Correlation of s and v in training", Y: "Variance of s moved by v (%)"}, lines...).From(sources(all)...), nil
 	})
 }
 
@@ -125,7 +126,7 @@ func LeakByCorrelation(method trainer.Method, correlations, noises []float64, se
 // promises them equal up to the model's own coordinates, so the learned one is carried to the true
 // coordinates by an affine map that is fitted on the training domain alone.
 func AdaptedPrior(run *Run) *plotting.Figure {
-	return plotting.Lazy(func() (*plotting.Figure, error) {
+	return figureOf(run, func() (*plotting.Figure, error) {
 		learned, err := run.sample(scatterPoints, 0, func(m *csg.Model) dist.Prior { return m.Working })
 		if err != nil {
 			return nil, err

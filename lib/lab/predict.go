@@ -6,48 +6,8 @@ import (
 	"slices"
 
 	"github.com/causalnb/causalnb/datasets"
-	"github.com/causalnb/causalnb/internal/digest"
 	"github.com/causalnb/causalnb/lib/eval"
 )
-
-// Score is the run's accuracy on a split, as a fraction, or its RMSE if the label is continuous.
-func (r *Run) Score(split string) (float64, error) {
-	found, err := r.split(split)
-	if err != nil {
-		return 0, err
-	}
-	return r.ScoreOn(found)
-}
-
-// Scores gives Score for the validation split and every test split.
-func (r *Run) Scores() (map[string]float64, error) {
-	data, err := r.data()
-	if err != nil {
-		return nil, err
-	}
-	scores := map[string]float64{}
-	for _, split := range data.Scored() {
-		if scores[split.Name], err = r.ScoreOn(split); err != nil {
-			return nil, err
-		}
-	}
-	return scores, nil
-}
-
-// ScoreOn is Score for any labelled examples. Splits named "train" or "val" get the training domain's predictor.
-func (r *Run) ScoreOn(split datasets.Split) (float64, error) {
-	result, err := r.resultFor(split.X)
-	if err != nil {
-		return 0, err
-	}
-	predictor, err := eval.Fingerprint(result.Model, split.Name, result.Spec.Shape)
-	if err != nil {
-		return 0, err
-	}
-	return r.store.Remember(result.Key, digest.Of(result.Checksum, predictor, split.Digest()), func() (float64, error) {
-		return eval.Score(result.Weights, result.Model, result.Spec, split)
-	})
-}
 
 // Predict returns each input's class probabilities in a test domain, or its one predicted value.
 func (r *Run) Predict(x datasets.Inputs) ([][]float32, error) {

@@ -3,11 +3,7 @@ package lab
 import (
 	"fmt"
 	"os"
-	"strings"
 	"time"
-
-	"github.com/janpfeifer/gonb/gonbui"
-	"golang.org/x/term"
 
 	"github.com/causalnb/causalnb/lib/eval"
 	"github.com/causalnb/causalnb/lib/store"
@@ -15,61 +11,20 @@ import (
 	"github.com/causalnb/causalnb/plotting"
 )
 
-// progress reports one run's training to a notebook, a terminal or a log. Only standard error is written to.
+// progress reports one run's training.
 type progress struct {
 	title  string
-	screen screen
+	screen Screen
 	record store.Record
 	device string
 	drawn  time.Time
 }
 
-// A screen is somewhere to show progress.
-type screen struct {
-	interval time.Duration
-	// say shows a line that stays, and draw one that the next call replaces.
-	say  func(line string)
-	draw func(line string, fraction float64, curves *plotting.Figure)
-}
-
 func newProgress(title string, quiet bool) *progress {
-	p := &progress{title: title}
-	switch stderr := int(os.Stderr.Fd()); {
-	case quiet:
-		p.screen = screen{time.Hour, func(string) {}, func(string, float64, *plotting.Figure) {}}
-	case gonbui.IsNotebook:
-		p.screen = notebookScreen()
-	case term.IsTerminal(stderr):
-		p.screen = terminalScreen(stderr)
-	default:
-		say := func(line string) { fmt.Fprintln(os.Stderr, line) }
-		p.screen = screen{5 * time.Second, say, func(line string, _ float64, _ *plotting.Figure) { say(line) }}
-	}
-	return p
+	return &progress{title: title, screen: NewScreen(quiet)}
 }
 
-func notebookScreen() screen {
-	live := plotting.NewLive()
-	draw := func(line string, fraction float64, curves *plotting.Figure) {
-		_ = live.Update(line, fraction, curves) // A lost picture must not stop the training.
-	}
-	return screen{700 * time.Millisecond, func(line string) { draw(line, 0, nil) }, draw}
-}
-
-func terminalScreen(fd int) screen {
-	const clearLine, barWidth = "\r\x1b[K", 20
-	say := func(line string) { fmt.Fprintln(os.Stderr, clearLine+line) }
-	return screen{100 * time.Millisecond, say, func(line string, fraction float64, _ *plotting.Figure) {
-		filled := int(fraction * barWidth)
-		text := []rune(strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled) + " " + line)
-		if width, _, err := term.GetSize(fd); err == nil && width > 1 && len(text) >= width {
-			text = text[:width-1] // A wrapped line could not be redrawn.
-		}
-		fmt.Fprint(os.Stderr, clearLine+string(text))
-	}}
-}
-
-func (p *progress) note(text string) { p.screen.say(p.title + ": " + text) }
+func (p *progress) note(text string) { p.screen.Say(p.title + ": " + text) }
 
 // warn is shown even when progress is off.
 func (p *progress) warn(text string) { fmt.Fprintln(os.Stderr, p.title+": "+text) }
@@ -85,7 +40,7 @@ func (p *progress) start(record store.Record, reason string, from int) {
 }
 
 func (p *progress) update(state trainer.State) {
-	if time.Since(p.drawn) < p.screen.interval || len(state.History) == 0 {
+	if time.Since(p.drawn) < p.screen.Interval || len(state.History) == 0 {
 		return
 	}
 	line := fmt.Sprintf("step %d of %d, loss %.4g", state.Step, p.record.Steps, state.History[len(state.History)-1].Terms[trainer.TotalLoss])
@@ -96,7 +51,7 @@ func (p *progress) update(state trainer.State) {
 	curves := plotting.Lazy(func() (*plotting.Figure, error) {
 		return curveFigure(p.record.Spec, []namedHistory{{"", state.History}}), nil
 	})
-	p.screen.draw(line, float64(state.Step)/float64(p.record.Steps), curves)
+	p.screen.Draw(line, float64(state.Step)/float64(p.record.Steps), curves)
 	p.drawn = time.Now()
 }
 

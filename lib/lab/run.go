@@ -23,6 +23,7 @@ import (
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/internal/digest"
 	"github.com/causalnb/causalnb/lib/device"
+	"github.com/causalnb/causalnb/lib/eval"
 	"github.com/causalnb/causalnb/lib/methods"
 	"github.com/causalnb/causalnb/lib/store"
 	"github.com/causalnb/causalnb/lib/trainer"
@@ -49,6 +50,8 @@ type Result struct {
 	Cached bool
 	// family is the key without the seed: runs that share it are repeats of one experiment.
 	family string
+	// variant identifies the weights and the predictor, where they may not be those that the key stands for.
+	variant string
 }
 
 type config struct {
@@ -57,6 +60,7 @@ type config struct {
 	target, label string
 	quiet         bool
 	store         store.Store
+	lane          *device.Lane
 }
 
 // An Option changes how a run is made.
@@ -68,6 +72,9 @@ func Seed(seed int) Option { return func(c *config) { c.seed = seed } }
 // Device chooses where to train: "auto" (the default), "go", "xla:cpu" or "xla:cuda".
 // The device is not part of a run's key, so a run that is already stored is not trained again.
 func Device(name string) Option { return func(c *config) { c.device = name } }
+
+// Lane trains on one share of a device, in place of Device, so that several runs can train side by side.
+func Lane(lane device.Lane) Option { return func(c *config) { c.lane = &lane } }
 
 // Target names the test split whose inputs, without labels, an adaptation method may see.
 // Other methods ignore it.
@@ -153,9 +160,14 @@ func (r *Run) derived(task *datasets.Task, change func(Result) (*Result, error))
 // withMethod keeps the weights, and predicts by another method.
 func (r Result) withMethod(method trainer.Method) (*Result, error) {
 	model, err := method.Build(r.Spec)
+	if err != nil {
+		return nil, err
+	}
 	stored := *r.Run
 	stored.Settings = methods.Settings(method)
 	r.Run, r.Method, r.Model, r.family = &stored, method, model, digest.Of(r.family, stored.Settings)
+	predictors, err := eval.Fingerprint(model, r.Spec.Shape)
+	r.variant = digest.Of(r.Checksum, predictors)
 	return &r, err
 }
 

@@ -72,7 +72,7 @@ func (r *Run) summarise(x datasets.Inputs) (z [][]float32, confidence float64, e
 // ShiftTable ranks the task's test splits by Shifts. Then it reads their labels, and gives each score's
 // Spearman correlation with the accuracy lost.
 func ShiftTable(run *Run) *plotting.Table {
-	return plotting.LazyTable(func() (table plotting.Cells, err error) {
+	return tableOf(run, func() (table plotting.Cells, err error) {
 		scores, err := run.Scores()
 		if err != nil {
 			return table, err

@@ -22,6 +22,7 @@ type variant struct {
 func variants() []variant {
 	all := []variant{
 		{"erm", []string{"net=conv"}},
+		{"coral", []string{"align=target"}},
 		{"csg-ind", []string{"net=conv"}},
 		{"csg-ind", []string{"prior=learned", "particles=3", "label_weight=1", "dim_s=6", "dim_v=5"}},
 		{"csg-ind", []string{"prior=mixture", "particles=2"}},
@@ -40,7 +41,7 @@ func variants() []variant {
 func (v variant) sized(steps string, extra ...string) trainer.Method {
 	known := methods.Settings(Must(methods.New(v.name, "default", v.settings...)))
 	var settings []string
-	for name, value := range map[string]string{"steps": steps, "source_steps": steps, "rep_steps": steps, "width": "0.5"} {
+	for name, value := range map[string]string{"steps": steps, "source_steps": steps, "rep_steps": steps, "vae_steps": steps, "refit_steps": steps, "width": "0.5"} {
 		if known[name] != "" && known[name] != "0" {
 			settings = append(settings, name+"="+value)
 		}
@@ -73,7 +74,7 @@ func TestLearnsClasses(t *testing.T) {
 func TestLearnsAContinuousLabel(t *testing.T) {
 	conform(t, func(t *testing.T, v variant) {
 		rmse, err := fit(t, 0, v.sized("300"), lab.Device(device.Go)).Score("test")
-		if strings.HasPrefix(v.name, "ct") {
+		if strings.Contains(methods.Needs(v.sized("1")), "classes") {
 			ErrorWith(t, err, "needs classes")
 		} else if NoError(t, err); rmse > 4 {
 			t.Errorf("the RMSE is %v, where the label's deviation is 11.5", rmse)
@@ -93,7 +94,7 @@ func TestOneSeedGivesOneResult(t *testing.T) {
 }
 
 // Plain SGD keeps rounding errors small, where Adam blows up those of near-zero gradients.
-// So a representation, which always uses Adam, is held to its predictions and not its weights.
+// So a method with a stage that always uses Adam is held to its predictions and not its weights.
 func TestBackendsAgree(t *testing.T) {
 	conform(t, func(t *testing.T, v variant) {
 		method := v.sized("5", "optimizer=sgd")
@@ -108,7 +109,7 @@ func TestBackendsAgree(t *testing.T) {
 				t.Errorf("asked for %s: trained on %s, with the key %s against %s", name, got.Device, got.Key, want.Key)
 			}
 			for weight, array := range want.Weights {
-				if want.Settings["representation"] == "" {
+				if want.Settings["representation"]+want.Settings["vae_steps"]+want.Settings["refit_steps"] == "" {
 					Close(t, name+" "+weight, got.Weights[weight].Data, array.Data, 1e-4)
 				}
 			}

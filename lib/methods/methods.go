@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/causalnb/causalnb/internal/choice"
 	"github.com/causalnb/causalnb/lib/baseline"
@@ -23,12 +24,13 @@ type Entry struct {
 }
 
 // All lists the methods. Each must pass the conformance suite in this package's tests.
-func All() []Entry {
-	ermPresets := map[string]baseline.Option{"net=conv": baseline.Conv, "net=plain": baseline.Plain, "recipe=paper": baseline.Paper}
+func All() []Entry { return slices.Clone(registry()) }
+
+var registry = sync.OnceValue(func() []Entry {
 	csgPresets := map[string]csg.Option{"net=conv": csg.Conv, "net=plain": csg.Plain, "recipe=paper": csg.Paper}
 	ctPresets := map[string]ct.Option{"representation=patch-vae": ct.PatchVAE, "representation=simclr": ct.SimCLR, "recipe=paper": ct.Paper}
 	return []Entry{
-		entry("ERM", baseline.ERM, ermPresets),
+		rival("ERM", baseline.ERM),
 		entry("CSG", csg.New, csgPresets),
 		entry("CSG-ind", csg.Independent, csgPresets),
 		entry("CSG-DA", csg.Adapted, csgPresets),
@@ -37,7 +39,28 @@ func All() []Entry {
 		entry("do(X)", ct.New, ctPresets),
 		entry("One x′", ct.NewAblation, ctPresets),
 		entry("No x′", ct.NewControl, ctPresets),
+		rival("CNBB", baseline.CNBB),
+		rival("DANN", baseline.DANN),
+		rival("DAN", baseline.DAN),
+		rival("CDAN", baseline.CDAN),
+		rival("MDD", baseline.MDD),
+		rival("BNM", baseline.BNM),
+		rival("CORAL", baseline.CORAL),
+		rival("IRM", baseline.IRM),
+		rival("RSC", baseline.RSC),
+		rival("GroupDRO", baseline.GroupDRO),
+		rival("DFR", baseline.DFR),
+		rival("GenInt", baseline.GenInt),
 	}
+})
+
+// rival is the entry of a method in package baseline, all of which have the same presets.
+func rival[M trainer.Method, P interface {
+	*M
+	baseline.Configurable
+}](title string, construct func(...func(*M)) M) Entry {
+	preset := func(apply func(P)) func(*M) { return func(method *M) { apply(method) } }
+	return entry(title, construct, map[string]func(*M){"net=conv": preset(baseline.Conv), "net=plain": preset(baseline.Plain), "recipe=paper": preset(baseline.Paper)})
 }
 
 // New builds a method from its name, a recipe ("default" or "paper") and settings such as "epochs=5".
@@ -67,7 +90,7 @@ func Title(method trainer.Method) string {
 }
 
 func find(name string) (Entry, error) {
-	return choice.Find("method", strings.ToLower(name), All(), func(e Entry) string { return e.Name })
+	return choice.Find("method", strings.ToLower(name), registry(), func(e Entry) string { return e.Name })
 }
 
 func entry[M trainer.Method](title string, construct func(...func(*M)) M, presets map[string]func(*M)) Entry {

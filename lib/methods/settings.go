@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/causalnb/causalnb/internal/choice"
+	"github.com/causalnb/causalnb/lib/trainer"
 )
 
 // Settings returns a method's settings by name, as New accepts them: the fields that encoding/json sees.
@@ -30,6 +32,22 @@ func fields(method any) map[string]any {
 		_ = json.Unmarshal(encoded, &fields)
 	}
 	return fields
+}
+
+// With returns a copy of any method, with settings such as "lr=0.01" changed. Unlike New, it brings no recipe along.
+func With(method trainer.Method, settings ...string) (trainer.Method, error) {
+	values, err := parseSettings(settings)
+	if err != nil || len(settings) == 0 {
+		return method, err
+	}
+	original := reflect.ValueOf(method)
+	changed := reflect.New(reflect.Indirect(original).Type())
+	changed.Elem().Set(reflect.Indirect(original))
+	err = apply(changed.Interface(), values)
+	if original.Kind() != reflect.Pointer {
+		changed = changed.Elem()
+	}
+	return changed.Interface().(trainer.Method), err
 }
 
 func parseSettings(settings []string) (map[string]string, error) {

@@ -30,7 +30,7 @@ func (c Conv) Encode(s *Scope, x *graph.Node, sizes Sizes) Posterior {
 
 // Decode implements Network.
 func (c Conv) Decode(s *Scope, z dist.Latent, sizes Sizes) *graph.Node {
-	return reconstruct(s.In("x"), ReLU(Dense(s.In("hidden"), z.Joined(), scaled(128, c.Width))), sizes.Spec, true)
+	return Reconstruct(s.In("x"), ReLU(Dense(s.In("hidden"), z.Joined(), scaled(128, c.Width))), sizes.Spec, true)
 }
 
 // LinearHead is a Head with one layer for the mean and one for the deviations.

@@ -57,6 +57,11 @@ func BatchNorm(s *Scope, x *graph.Node) *graph.Node {
 // ReLU is max(x, 0).
 func ReLU(x *graph.Node) *graph.Node { return graph.MaxScalar(x, 0) }
 
+// HalfSquaredError is ½‖a − b‖² for each row.
+func HalfSquaredError(a, b *graph.Node) *graph.Node {
+	return graph.MulScalar(graph.ReduceSum(graph.Square(graph.Sub(a, b)), 1), 0.5)
+}
+
 // Flatten reshapes [n, ...] to [n, size].
 func Flatten(x *graph.Node) *graph.Node {
 	if x.Rank() == 2 {

@@ -39,7 +39,7 @@ func (m MLP) Encode(s *Scope, x *graph.Node, sizes Sizes) Posterior {
 func (m MLP) Decode(s *Scope, z dist.Latent, sizes Sizes) *graph.Node {
 	side := m.layer(s.In("side"), z.S, m.sideUnits(sizes))
 	hidden := m.layer(s.In("hidden"), beside(z.V, side), scaled(400, m.Width))
-	return reconstruct(s.In("x"), m.centered(hidden), sizes.Spec, m.Centering)
+	return Reconstruct(s.In("x"), m.centered(hidden), sizes.Spec, m.Centering)
 }
 
 func (m MLP) sideUnits(sizes Sizes) int {

@@ -89,8 +89,8 @@ func Deviations(s *Scope, features *graph.Node, outputs int) *graph.Node {
 	return graph.AddScalar(graph.Softplus(DenseFrom(s, features, outputs, Gaussian(0.01), Constant(0))), floor)
 }
 
-// reconstruct is a decoder's last layer. Pixels are squashed to their range.
-func reconstruct(s *Scope, features *graph.Node, spec datasets.Spec, startDark bool) *graph.Node {
+// Reconstruct is a decoder's last layer. Pixels are squashed to their range, and may start near black.
+func Reconstruct(s *Scope, features *graph.Node, spec datasets.Spec, startDark bool) *graph.Node {
 	weights := FanIn(features.Shape().Dim(1))
 	bias := weights
 	if spec.Pixels && startDark {

@@ -22,7 +22,7 @@ func (p Plain) Encode(s *Scope, x *graph.Node, sizes Sizes) Posterior {
 
 // Decode implements Network.
 func (p Plain) Decode(s *Scope, z dist.Latent, sizes Sizes) *graph.Node {
-	return reconstruct(s.In("x"), p.features(s, z.Joined()), sizes.Spec, true)
+	return Reconstruct(s.In("x"), p.features(s, z.Joined()), sizes.Spec, true)
 }
 
 func (p Plain) features(s *Scope, x *graph.Node) *graph.Node {

@@ -48,7 +48,8 @@ type Record struct {
 	Target  string `json:"target,omitempty"`
 	Seed    int    `json:"seed"`
 
-	// Device and Threads are where the last step ran. They are not part of the key.
+	// Version, Device and Threads are what ran the last step. They are not part of the key.
+	Version string `json:"version"`
 	Device  string `json:"device"`
 	Threads int    `json:"threads"`
 	// Step is how many of Steps are done, and ResumedAt the step from which the run last went on.

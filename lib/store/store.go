@@ -3,7 +3,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,9 +14,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
-	"github.com/causalnb/causalnb/internal/digest"
 	"github.com/causalnb/causalnb/internal/home"
 )
 
@@ -46,10 +43,20 @@ func (s Store) Get(key string) (*Run, error) {
 	return run, err
 }
 
-// Put saves a run under its key.
+// Has reports whether a run has a file, finished or not.
+func (s Store) Has(key string) bool { return exists(s.Path(key)) }
+
+// Put saves a run under its key, and drops the scores of any that was there.
 func (s Store) Put(run *Run) error {
-	if err := os.MkdirAll(filepath.Join(s.Dir, run.Key), 0o755); err != nil {
+	dir := filepath.Join(s.Dir, run.Key)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
+	}
+	scores, _ := fs.Glob(os.DirFS(dir), "score-*.json")
+	for _, name := range scores {
+		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
+			return err
+		}
 	}
 	return Write(s.Path(run.Key), run)
 }
@@ -143,29 +150,6 @@ func (s Store) Keys() ([]string, error) {
 		}
 	}
 	return keys, err
-}
-
-// Remember returns a number measured on a finished run, and calls measure only the first time.
-// The question must identify the weights, the computation and the data.
-func (s Store) Remember(key, question string, measure func() (float64, error)) (float64, error) {
-	var answer struct {
-		Value    float64 `json:"value"`
-		Checksum string  `json:"checksum"`
-	}
-	path := filepath.Join(s.Dir, key, "score-"+question+".json")
-	content, _ := os.ReadFile(path)
-	if json.Unmarshal(content, &answer) == nil && answer.Checksum == digest.Of(question, answer.Value) {
-		return answer.Value, nil
-	}
-	value, err := measure()
-	if err != nil {
-		return 0, err
-	}
-	answer.Value, answer.Checksum = value, digest.Of(question, value)
-	if content, err = json.Marshal(answer); err == nil {
-		_ = renameio.WriteFile(path, content, 0o644) // A read-only store only loses time.
-	}
-	return value, nil
 }
 
 func exists(path string) bool {

@@ -84,16 +84,18 @@ func TestRemoveSparesBusyRunsAndOtherFiles(t *testing.T) {
 	Must(os.Stat(notes))
 }
 
-func TestScoresAreMeasuredOnceUnlessDamaged(t *testing.T) {
-	s, _ := stored(t)
-	calls := 0
-	remember := func() float64 {
-		return Must(s.Remember(key, "q", func() (float64, error) { calls++; return 0.75, nil }))
-	}
-	if remember()+remember() != 1.5 || calls != 1 {
-		t.Fatalf("measured %d times", calls)
+func TestAScoreLastsUntilItIsDamagedOrItsRunChanges(t *testing.T) {
+	s, run := stored(t)
+	note, score := s.Score(key, "q"), 0.0
+	if NoError(t, note.Write(0.75)); !note.Read(&score) || score != 0.75 {
+		t.Fatalf("read back %v", score)
 	}
 	path := filepath.Join(s.Dir, key, "score-q.json")
-	NoError(t, os.WriteFile(path, bytes.Replace(Must(os.ReadFile(path)), []byte("0.75"), []byte("0.95"), 1), 0o644))
-	Near(t, "score", remember(), 0.75, 0)
+	if NoError(t, os.WriteFile(path, bytes.Replace(Must(os.ReadFile(path)), []byte("0.75"), []byte("0.95"), 1), 0o644)); note.Read(&score) {
+		t.Error("a damaged score was believed")
+	}
+	NoError(t, note.Write(0.75))
+	if NoError(t, s.Put(run)); note.Read(&score) {
+		t.Error("a score outlived its weights")
+	}
 }

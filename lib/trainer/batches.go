@@ -23,6 +23,9 @@ func declareBatch(s *nets.Scope, spec datasets.Spec, stage Stage) Batch {
 	if stage.NeedsPartner {
 		b.Partner = s.Input("partner", dtypes.Float32, dims...)
 	}
+	if stage.Balance != Unbalanced {
+		b.Part = s.Input("part", dtypes.Int32, n)
+	}
 	return b
 }
 
@@ -30,7 +33,9 @@ func declareBatch(s *nets.Scope, spec datasets.Spec, stage Stage) Batch {
 type feeder struct {
 	job                        Job
 	stage                      Stage
+	source                     datasets.Split
 	trainOrder, targetOrder    order
+	balanced                   *balancedOrder
 	x, target, partner, values []float32
 	classes                    []int32
 	byClass                    [][]int
@@ -38,10 +43,10 @@ type feeder struct {
 
 func newFeeder(job Job, stageIndex int) *feeder {
 	stage := job.Model.Stages[stageIndex]
-	n := stage.Recipe.Batch
+	n, source := stage.Recipe.Batch, job.source(stage)
 	f := &feeder{
-		job: job, stage: stage,
-		trainOrder:  order{seed: job.Seed, purpose: []any{"train", stageIndex}, examples: job.Train.Len()},
+		job: job, stage: stage, source: source,
+		trainOrder:  order{seed: job.Seed, purpose: []any{"train", stageIndex}, examples: source.Len()},
 		targetOrder: order{seed: job.Seed, purpose: []any{"target", stageIndex}, examples: job.Target.Len()},
 		x:           make([]float32, n*job.Spec.Size()), values: make([]float32, n), classes: make([]int32, n),
 	}
@@ -49,25 +54,30 @@ func newFeeder(job Job, stageIndex int) *feeder {
 		f.target = make([]float32, len(f.x))
 	}
 	if stage.NeedsPartner {
-		f.partner, f.byClass = make([]float32, len(f.x)), make([][]int, len(job.Spec.Classes))
-		for i, y := range job.Train.Y {
-			f.byClass[y] = append(f.byClass[y], i)
-		}
+		f.partner, f.byClass = make([]float32, len(f.x)), members(source.Y)
+	}
+	if stage.Balance != Unbalanced {
+		f.balanced = newBalancedOrder(stage.Balance.labels(source), stage.Subsamples, job.Seed, stageIndex)
 	}
 	return f
 }
 
 // batch returns the inputs of a step. They are valid until the next call.
 func (f *feeder) batch(step int) nets.Inputs {
-	n, train := f.stage.Recipe.Batch, f.job.Train
-	indices := f.trainOrder.take(step*n, n)
-	train.X.Fill(f.x, indices...)
+	n := f.stage.Recipe.Batch
 	inputs := nets.Inputs{"x": f.x, "y": f.classes}
+	var indices []int
+	if f.balanced != nil {
+		indices, inputs["part"] = f.balanced.take(step, n)
+	} else {
+		indices = f.trainOrder.take(step*n, n)
+	}
+	f.source.X.Fill(f.x, indices...)
 	for row, i := range indices {
 		if f.job.Spec.Continuous() {
-			f.values[row], inputs["y"] = train.Values[i], f.values
+			f.values[row], inputs["y"] = f.source.Values[i], f.values
 		} else {
-			f.classes[row] = int32(train.Y[i])
+			f.classes[row] = int32(f.source.Y[i])
 		}
 	}
 	if f.stage.NeedsTarget {
@@ -79,27 +89,8 @@ func (f *feeder) batch(step int) nets.Inputs {
 		for row, y := range f.classes {
 			indices[row] = f.byClass[y][rng.IntN(len(f.byClass[y]))]
 		}
-		train.X.Fill(f.partner, indices...)
+		f.source.X.Fill(f.partner, indices...)
 		inputs["partner"] = f.partner
 	}
 	return inputs
-}
-
-// An order is an endless list of example indices: one shuffle after another, so every batch is full.
-type order struct {
-	seed, examples int
-	purpose        []any
-	epoch          int
-	shuffle        []int
-}
-
-func (o *order) take(from, n int) []int {
-	indices := make([]int, n)
-	for row := range indices {
-		if epoch := (from + row) / o.examples; o.shuffle == nil || epoch != o.epoch {
-			o.epoch, o.shuffle = epoch, seeded.Stream(o.seed, "order", o.purpose, epoch).Perm(o.examples)
-		}
-		indices[row] = o.shuffle[(from+row)%o.examples]
-	}
-	return indices
 }

@@ -25,7 +25,8 @@ const TotalLoss = "loss"
 type Job struct {
 	Model Model
 	Spec  datasets.Spec
-	Train datasets.Split
+	// Val is read only by a stage that asks for it.
+	Train, Val datasets.Split
 	// Target holds the unlabelled inputs for a model that adapts.
 	Target datasets.Inputs
 	Seed   int
@@ -33,21 +34,16 @@ type Job struct {
 
 // Steps checks the job, and returns the number of steps in each stage.
 func (j Job) Steps() ([]int, error) {
-	switch {
-	case len(j.Model.Stages) == 0 || j.Model.Predict == nil:
+	if len(j.Model.Stages) == 0 || j.Model.Predict == nil {
 		return nil, errors.New("a model needs at least one stage and a predictor")
-	case j.Train.Len() == 0:
-		return nil, errors.New("there are no training examples")
-	case j.Model.Adapts() && j.Target.Len() == 0:
-		return nil, errors.New("the method adapts, but there are no target inputs")
 	}
 	steps := make([]int, len(j.Model.Stages))
 	for i, stage := range j.Model.Stages {
-		if stage.NeedsPartner && j.Spec.Continuous() {
-			return nil, errors.New("the method pairs examples by class, but the label is continuous")
+		err := j.supplies(stage)
+		if err == nil {
+			steps[i], err = stage.Recipe.steps(j.source(stage).Len())
 		}
-		var err error
-		if steps[i], err = stage.Recipe.steps(j.Train.Len()); err != nil {
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -61,14 +57,14 @@ func (j Job) Fingerprints() ([]string, error) {
 		return nil, err
 	}
 	h := digest.New()
-	h.Add(hostVersion, j.Train.Digest())
+	h.Add(hostVersion)
 	var fingerprints []string
 	for _, stage := range j.Model.Stages {
 		step, err := nets.Fingerprint(nets.Training, j.step(stage, new([]string)))
 		if err != nil {
 			return nil, fmt.Errorf("building the loss: %w", err)
 		}
-		if h.Add(stage.Recipe, step); stage.NeedsTarget {
+		if h.Add(j.source(stage).Digest(), stage.Recipe, stage.Balance, stage.Subsamples, step); stage.NeedsTarget {
 			h.Add(j.Target.Digest())
 		}
 		fingerprints = append(fingerprints, h.Sum())

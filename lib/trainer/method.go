@@ -10,6 +10,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/dist"
 	"github.com/causalnb/causalnb/lib/nets"
 )
 
@@ -42,16 +43,6 @@ func (m Model) PredictorFor(split string) Predictor {
 	return m.Predict
 }
 
-// Adapts reports whether any stage looks at unlabelled target inputs.
-func (m Model) Adapts() bool {
-	for _, stage := range m.Stages {
-		if stage.NeedsTarget {
-			return true
-		}
-	}
-	return false
-}
-
 // A Predictor maps [n, shape...] inputs to [n, classes] probabilities, or to [n, 1] values of a continuous label.
 type Predictor func(s *nets.Scope, x *graph.Node) *graph.Node
 
@@ -61,6 +52,13 @@ type Stage struct {
 	Loss   Loss
 	// NeedsTarget and NeedsPartner ask for those fields of Batch.
 	NeedsTarget, NeedsPartner bool
+	// Balance makes consecutive rows of a batch come from each environment or group in turn, and sets Batch.Part.
+	Balance Balance
+	// Subsamples, if above 0, cuts a balanced batch into that many blocks. Each block draws from its own
+	// fixed random subsample, in which every part is as small as the smallest.
+	Subsamples int
+	// OnValidation takes the batches from the validation split.
+	OnValidation bool
 }
 
 // A Loss returns the terms to minimise for a batch.
@@ -74,6 +72,12 @@ type Term struct {
 	Value  *graph.Node
 }
 
+// VAETerms adds KL(q ‖ N(0, I)) to a reconstruction loss.
+func VAETerms(reconstruction *graph.Node, q dist.Normal, klWeight float64) []Term {
+	kl := graph.Sub(graph.MulScalar(graph.MinusOne(graph.Add(graph.Square(q.Mean), graph.Square(q.Std))), 0.5), graph.Log(q.Std))
+	return []Term{{Name: "reconstruction", Weight: 1, Value: reconstruction}, {Name: "KL", Weight: klWeight, Value: graph.ReduceSum(kl, 1)}}
+}
+
 // A Batch is what one step sees.
 type Batch struct {
 	// X is [n, shape...]. Y is [n]: int32 classes, or float32 values of a continuous label.
@@ -82,18 +86,22 @@ type Batch struct {
 	Target *graph.Node
 	// Partner has, for each row of X, a random training input of the same class, if the stage asked for it.
 	Partner *graph.Node
+	// Part is each row's environment or group, as [n] int32, if the stage is balanced.
+	Part *graph.Node
 	// Progress is a scalar that rises from 0 towards 1 over the stage.
 	Progress *graph.Node
 }
 
 // Custom makes a Method of a loss and a predictor, such as two functions in a notebook cell.
 type Custom struct {
-	Title   string
-	Recipe  Recipe
+	Title string `json:"-"`
+	Recipe
 	Loss    Loss      `json:"-"`
 	Predict Predictor `json:"-"`
 	// NeedsTarget asks for Batch.Target.
-	NeedsTarget bool
+	NeedsTarget bool `json:"-"`
+	// Balance asks for Batch.Part.
+	Balance Balance `json:"-"`
 }
 
 // Name implements Method.
@@ -109,5 +117,5 @@ func (c Custom) Build(datasets.Spec) (Model, error) {
 	if c.Loss == nil || c.Predict == nil {
 		return Model{}, errors.New("a custom method needs both Loss and Predict")
 	}
-	return Model{Stages: []Stage{{Recipe: c.Recipe, Loss: c.Loss, NeedsTarget: c.NeedsTarget}}, Predict: c.Predict}, nil
+	return Model{Stages: []Stage{{Recipe: c.Recipe, Loss: c.Loss, NeedsTarget: c.NeedsTarget, Balance: c.Balance}}, Predict: c.Predict}, nil
 }
