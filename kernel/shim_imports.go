@@ -15,7 +15,7 @@ import (
 
 // preloaded lists the packages that a cell can use by name, with no search.
 var preloaded = slices.Concat(
-	within(module, "datasets plotting"),
+	within(module, "datasets experiments plotting"),
 	within(module+"/lib", "baseline bounds csg ct device dist eval lab methods nets scm store sweep trainer"),
 	within("github.com/gomlx", "compute compute/dtypes compute/shapes gomlx/core/graph gomlx/core/tensors"),
 	within("gonum.org/v1", "gonum/floats gonum/mat gonum/stat plot plot/plotter plot/vg"),

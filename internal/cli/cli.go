@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/experiments"
 	"github.com/causalnb/causalnb/kernel"
 	"github.com/causalnb/causalnb/lib/device"
 	"github.com/causalnb/causalnb/lib/lab"
@@ -21,6 +22,7 @@ import (
 type commands struct {
 	Fit       fitCommand       `cmd:"" help:"Train a method on a task, or fetch the stored run, and print its results."`
 	Sweep     sweepCommand     `cmd:"" help:"Train methods × tasks × settings × seeds, here or on Slurm, and print the table."`
+	Figures   figuresCommand   `cmd:"" help:"Make the tables and figures of the docs again."`
 	Methods   methodsCommand   `cmd:"" help:"List the methods, with what each needs."`
 	Runs      runsCommand      `cmd:"" help:"List or remove stored runs."`
 	Install   installCommand   `cmd:"" help:"Set up the Jupyter kernel, JupyterLab, the PJRT CPU plugin and MNIST."`
@@ -57,7 +59,7 @@ func dispatch(args []string, source fs.FS) error {
 	parser, err := kong.New(&commands{},
 		kong.Name("causalnb"), kong.Description("Causal out-of-distribution learning in Go notebooks."),
 		kong.BindTo(source, (*fs.FS)(nil)),
-		kong.Vars{"tasks": list(datasets.Names()), "methods": list(methodNames), "devices": list(device.Names())})
+		kong.Vars{"tasks": list(datasets.Names()), "methods": list(methodNames), "devices": list(device.Names()), "experiments": list(experiments.Names())})
 	if err != nil {
 		return err
 	}

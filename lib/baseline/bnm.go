@@ -4,6 +4,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/dist"
 	"github.com/causalnb/causalnb/lib/nets"
 	"github.com/causalnb/causalnb/lib/trainer"
 )
@@ -47,8 +48,8 @@ func NuclearNorm(p *graph.Node) *graph.Node {
 	}
 	q := graph.StopGradient(p)
 	q = graph.Div(q, graph.Sqrt(graph.ReduceAllSum(graph.Square(q))))
-	for range iterations {
-		q = graph.Sub(graph.MulScalar(q, 1.5), graph.MatMul(q, graph.MulScalar(inner(q, q), 0.5)))
-	}
+	q = dist.Repeat(iterations, func(_ *graph.Node, q ...*graph.Node) []*graph.Node {
+		return []*graph.Node{graph.Sub(graph.MulScalar(q[0], 1.5), graph.MatMul(q[0], graph.MulScalar(inner(q[0], q[0]), 0.5)))}
+	}, q)[0]
 	return graph.ReduceAllSum(graph.Mul(graph.StopGradient(q), p))
 }

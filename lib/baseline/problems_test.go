@@ -2,6 +2,7 @@ package baseline_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,13 +83,25 @@ func drowned(rng *rand.Rand, sign float64, environment int) []float64 {
 	return []float64{0.3*sign + 0.02*rng.NormFloat64(), 3*shortcut + rng.NormFloat64()}
 }
 
-// redundant has a perfect input that the test domain loses, beside two noisy ones that it keeps.
-func redundant(rng *rand.Rand, sign float64, environment int) []float64 {
-	perfect := 3 * sign
+// redundant has a sure detector of each class, which the test domain scrambles, beside two less sure ones that it keeps.
+func redundant(rng *rand.Rand, sign float64, environment int) (x []float64) {
+	sure := sign
 	if environment < 0 {
-		perfect = 3 * flipped(rng, sign, 0.5)
+		sure = flipped(rng, sign, 0.5)
 	}
-	return []float64{0.5*sign + 0.3*rng.NormFloat64(), 0.5*sign + 0.3*rng.NormFloat64(), perfect}
+	for _, seen := range []float64{sure, flipped(rng, sign, 0.1), flipped(rng, sign, 0.1)} {
+		x = append(x, max(seen, 0), max(-seen, 0))
+	}
+	return x
+}
+
+// offset has a shortcut in training, which in the test domain is far from both classes.
+func offset(rng *rand.Rand, sign float64, environment int) []float64 {
+	shortcut := 0.5 * sign
+	if environment < 0 {
+		shortcut = 3
+	}
+	return []float64{sign + 0.5*rng.NormFloat64(), shortcut + 0.5*rng.NormFloat64()}
 }
 
 // confounded has a binary cause, and a second input that mostly copies it in training and opposes it in the test.
@@ -112,17 +125,17 @@ func TestEachMethodBeatsERMOnItsProblem(t *testing.T) {
 		method      trainer.Method
 		shared, own string
 	}{
-		{moved, baseline.DANN(baseline.Plain), "dim_s=4 steps=1500 lr=5e-3", "discriminator=16"},
-		{moved, baseline.CDAN(baseline.Plain), "dim_s=4 steps=1500 lr=5e-3", "discriminator=16 entropy=true"},
-		{moved, baseline.MDD(baseline.Plain), "dim_s=4 steps=1500", "weight=5"},
+		{offset, baseline.DANN(baseline.Plain), "dim_s=4 steps=1500 lr=5e-3", "discriminator=16"},
+		{offset, baseline.CDAN(baseline.Plain), "dim_s=4 steps=1500 lr=5e-3", "discriminator=16 entropy=true"},
+		{offset, baseline.MDD(baseline.Plain), "dim_s=4 steps=1500", "weight=5"},
 		{moved, baseline.DAN(baseline.Plain), "dim_s=4 steps=300", ""},
 		{moved, baseline.CORAL(baseline.Plain), "dim_s=4 steps=300", "align=target"},
 		{moved, baseline.BNM(baseline.Plain), "dim_s=4 steps=300", ""},
 		{unstable, baseline.IRM(baseline.Plain), "batch=1024 steps=600", "warmup=100 weight=1000"},
 		{rare, baseline.GroupDRO(baseline.Plain), "steps=300", ""},
-		{rare, baseline.DFR(baseline.Plain), "dim_s=4 steps=300", ""},
-		{drowned, baseline.GenInt(baseline.Plain), "steps=300 l2=1e-2", "latent=1 vae_hidden=32 reach=5"},
-		{redundant, baseline.RSC(baseline.Plain, func(c *baseline.RSCSettings) { onRaw(&c.Settings) }), "steps=300 optimizer=sgd lr=0.1", ""},
+		{rare, baseline.DFR(baseline.Plain, func(c *baseline.DFRSettings) { onRaw(&c.Settings) }), "dim_s=2 steps=300", ""},
+		{drowned, baseline.GenInt(baseline.Plain), "steps=300 l2=1e-3", "latent=1 vae_hidden=32 reach=10"},
+		{redundant, baseline.RSC(baseline.Plain, func(c *baseline.RSCSettings) { onRaw(&c.Settings) }), "steps=300 optimizer=sgd lr=0.1", "drop_features=0.17 drop_rows=0.5"},
 		{confounded, baseline.CNBB(baseline.Plain, func(c *baseline.CNBBSettings) { onRaw(&c.Settings) }), "steps=300 l2=1e-2", "balance_lr=1e-2"},
 	} {
 		t.Run(c.method.Name(), func(t *testing.T) {
@@ -136,11 +149,11 @@ func TestEachMethodBeatsERMOnItsProblem(t *testing.T) {
 				return mean
 			}
 			erm := baseline.ERM(baseline.Plain)
-			if name := c.method.Name(); name == "rsc" || name == "cnbb" {
+			if slices.Contains([]string{"rsc", "cnbb", "dfr"}, c.method.Name()) {
 				onRaw(&erm)
 			}
 			got, plain := accuracy(c.method, c.shared+" "+c.own), accuracy(erm, c.shared)
-			if t.Logf("%.3f against ERM's %.3f", got, plain); got < plain+margin {
+			if t.Logf("%s has %.3f, and ERM %.3f", c.method.Name(), got, plain); got < plain+margin {
 				t.Fail()
 			}
 		})

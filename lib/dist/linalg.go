@@ -1,6 +1,8 @@
 package dist
 
 import (
+	"fmt"
+
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
@@ -31,23 +33,14 @@ func InvertLower(l *graph.Node) *graph.Node {
 //
 // The gradient is exact and avoids the loop. Second derivatives with respect to a are not exact.
 func Cholesky(a *graph.Node) *graph.Node {
-	g, d := a.Graph(), dim(a)
-	fixed := graph.StopGradient(a)
-	state := func(g *graph.Graph) (column, rest, l *graph.Node) {
-		return graph.Parameter(g, "column", shapes.Make(dtypes.Int32)), graph.Parameter(g, "rest", a.Shape()), graph.Parameter(g, "l", a.Shape())
-	}
-	unfinished := graph.NewClosure(g, func(g *graph.Graph) []*graph.Node {
-		column, _, _ := state(g)
-		return []*graph.Node{graph.LessThan(column, graph.Const(g, int32(d)))}
-	})
-	eliminate := graph.NewClosure(g, func(g *graph.Graph) []*graph.Node {
-		column, rest, l := state(g)
+	d, fixed := dim(a), graph.StopGradient(a)
+	l := Repeat(d, func(column *graph.Node, state ...*graph.Node) []*graph.Node {
+		rest, l := state[0], state[1]
 		pick := graph.Reshape(graph.OneHot(column, d, a.DType()), d, 1)
 		values := graph.MatMul(rest, pick)
 		values = graph.Div(values, graph.Sqrt(graph.ReduceAllSum(graph.Mul(values, pick))))
-		return []*graph.Node{graph.OnePlus(column), graph.Sub(rest, mulTransposed(values, values)), graph.Add(l, mulTransposed(values, pick))}
-	})
-	l := graph.While(unfinished, eliminate, graph.Const(g, int32(0)), fixed, graph.ZerosLike(fixed))[2]
+		return []*graph.Node{graph.Sub(rest, mulTransposed(values, values)), graph.Add(l, mulTransposed(values, pick))}
+	}, fixed, graph.ZerosLike(fixed))[1]
 	l = graph.StopGradient(graph.TakeLowerTriangular(l, 0))
 
 	// dL = L Φ(L⁻¹ dA L⁻ᵀ), where Φ keeps the lower triangle and halves the diagonal.
@@ -55,6 +48,27 @@ func Cholesky(a *graph.Node) *graph.Node {
 	change := mulTransposed(graph.MatMul(w, graph.Sub(a, fixed)), w)
 	phi := graph.MulScalar(graph.Add(graph.TakeLowerTriangular(change, 0), graph.TakeLowerTriangular(change, -1)), 0.5)
 	return graph.Add(l, graph.MatMul(l, phi))
+}
+
+// Repeat takes a state through step so many times, as one loop on the device. It has no gradient.
+func Repeat(times int, step func(index *graph.Node, state ...*graph.Node) []*graph.Node, state ...*graph.Node) []*graph.Node {
+	g := state[0].Graph()
+	parameters := func(g *graph.Graph) (index *graph.Node, current []*graph.Node) {
+		index = graph.Parameter(g, "index", shapes.Make(dtypes.Int32))
+		for i, part := range state {
+			current = append(current, graph.Parameter(g, fmt.Sprint("state", i), part.Shape()))
+		}
+		return index, current
+	}
+	unfinished := graph.NewClosure(g, func(g *graph.Graph) []*graph.Node {
+		index, _ := parameters(g)
+		return []*graph.Node{graph.LessThan(index, graph.Const(g, int32(times)))}
+	})
+	body := graph.NewClosure(g, func(g *graph.Graph) []*graph.Node {
+		index, current := parameters(g)
+		return append([]*graph.Node{graph.OnePlus(index)}, step(index, current...)...)
+	})
+	return graph.While(unfinished, body, append([]*graph.Node{graph.Const(g, int32(0))}, state...)...)[1:]
 }
 
 // DiagonalMatrix puts a [d] vector on the diagonal of a [d, d] matrix.

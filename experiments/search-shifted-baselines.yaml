@@ -1,0 +1,16 @@
+title: Recipes for the baselines on Shifted-MNIST
+tasks: [shifted-mnist]
+seeds: 2
+first_seed: 100
+selection: oracle
+trials: 8 # As many as CSG-DA had.
+methods:
+  - {name: cnbb, trials: 12} # As many as CSG-ind had.
+  - {name: rsc, trials: 12}
+  - {name: genint, trials: 12}
+  - dann
+  - dan
+  - cdan
+  - mdd
+  - bnm
+  - coral
