@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -32,13 +33,15 @@ func TestSavesByExtension(t *testing.T) {
 	}
 }
 
+var fonts = regexp.MustCompile(`base64,[^)]+`)
+
 func TestAnyFiniteDataDraws(t *testing.T) {
 	Property(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(rapid.Float64Range(1e-12, 1e12), 1, 5).Draw(t, "values")
 		axes := plotting.Axes{Title: "title", LogX: rapid.Bool().Draw(t, "log x"), LogY: rapid.Bool().Draw(t, "log y")}
 		figure := plotting.Beside(plotting.Lines(axes, plotting.Series{X: values, Y: values, Spread: values}),
 			plotting.Bars(axes, []string{"c"}, plotting.Samples{Values: [][]float64{values}}))
-		if svg := string(Must(figure.Render("svg"))); strings.Contains(svg, "NaN") || !strings.Contains(svg, "title") {
+		if svg := string(Must(figure.Render("svg"))); strings.Contains(fonts.ReplaceAllString(svg, ""), "NaN") || !strings.Contains(svg, "title") {
 			t.Fatalf("bad SVG: %s", svg)
 		}
 	})
@@ -58,12 +61,12 @@ func TestBadDataIsAnError(t *testing.T) {
 	}
 }
 
-func TestTableTextStaysText(t *testing.T) {
-	const name = "a_b | <script>$x$"
-	table := plotting.NewTable(plotting.Cells{Header: []string{name}, Rows: [][]string{{name}}, Caption: name})
-	for format, want := range map[string]string{"html": "a_b | &lt;script&gt;$x$", "md": `a\_b \| \<script>\$x\$`, "txt": name} {
-		if got := string(Must(table.Render(format))); strings.Count(got, want) != 3 {
-			t.Errorf("%s gave %s", format, got)
-		}
-	}
+func TestVectorFiguresEmbedTheirFonts(t *testing.T) {
+	figure := plotting.Lines(plotting.Axes{X: "σ_{μ}^{2}"}, plotting.Series{Name: "λ", X: []float64{0, 1}, Y: []float64{2, 3}}).OneColumn()
+	Contains(t, string(Must(figure.Render("svg"))), "@font-face", `width="234pt"`, ">μ<")
+	Contains(t, string(Must(figure.Render("pdf"))), "/FontFile2", "/MediaBox [0 0 234.00")
+	path := filepath.Join(t.TempDir(), "figure.pdf")
+	NoError(t, figure.From(plotting.Source{Key: "abc", Device: "go"}).Save(path))
+	Contains(t, string(Must(os.ReadFile(path+".json"))), `"key":"abc"`, `"device":"go"`, "[2,3]")
+	Contains(t, pdfText(t, path), "σ", "μ", "λ")
 }

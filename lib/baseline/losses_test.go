@@ -112,7 +112,9 @@ func TestMMD(t *testing.T) {
 			}
 		}
 	}
-	agree(t, func(g *graph.Graph) []*graph.Node { return nodes(baseline.MMD(graph.Const(g, source), graph.Const(g, target))) }, one(want))
+	agree(t, func(g *graph.Graph) []*graph.Node {
+		return nodes(baseline.MMD(graph.Const(g, source), graph.Const(g, target)))
+	}, one(want))
 }
 
 func TestMomentGap(t *testing.T) {
@@ -132,7 +134,9 @@ func TestMomentGap(t *testing.T) {
 			}
 		}
 	}
-	agree(t, func(g *graph.Graph) []*graph.Node { return nodes(baseline.MomentGap(graph.Const(g, h), graph.Const(g, domain), 3)) }, one(want))
+	agree(t, func(g *graph.Graph) []*graph.Node {
+		return nodes(baseline.MomentGap(graph.Const(g, h), graph.Const(g, domain), 3))
+	}, one(want))
 }
 
 func TestDisparity(t *testing.T) {
@@ -142,7 +146,9 @@ func TestDisparity(t *testing.T) {
 	for i := range 4 {
 		want = append(want, -4*math.Log(said(i))-math.Log(1-said(4+i)))
 	}
-	agree(t, func(g *graph.Graph) []*graph.Node { return nodes(baseline.Disparity(graph.Const(g, main), graph.Const(g, second), 4)) }, want)
+	agree(t, func(g *graph.Graph) []*graph.Node {
+		return nodes(baseline.Disparity(graph.Const(g, main), graph.Const(g, second), 4))
+	}, want)
 }
 
 func TestNuclearNormAndItsGradient(t *testing.T) {
