@@ -5,7 +5,7 @@ unexport GOROOT
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-.PHONY: build setup quickstart lab test lint notebooks
+.PHONY: build setup quickstart lab test test-all lint notebooks
 
 build:
 	go build -o bin/causalnb .
@@ -23,6 +23,10 @@ lab: setup
 # With CAUSALNB_TEST_INSTALLED set, a test that needs the kernel, PJRT or MNIST fails where it would skip.
 test: setup
 	CAUSALNB_TEST_INSTALLED=1 go test -count=1 -timeout 20m ./...
+
+# Also needs Slurm, munge, pdflatex and pdftotext, and takes about an hour.
+test-all: setup
+	CAUSALNB_TEST_INSTALLED=1 CAUSALNB_TEST_ALL=1 scripts/with-slurm go test -count=1 -timeout 2h ./...
 
 lint:
 	go vet ./...

@@ -26,7 +26,7 @@ func (t *Task) HoldOut(fraction float64) *Task {
 			part.Name += HeldOut
 			kept, held = append(kept, test.Select(order[count:]...)), append(held, part)
 		}
-		data.Tests = append(kept, held...)
+		data.Tests = slices.Concat(kept, held)
 		return nil
 	})
 }

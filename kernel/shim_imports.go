@@ -17,7 +17,7 @@ import (
 var preloaded = slices.Concat(
 	within(module, "datasets experiments plotting"),
 	within(module+"/lib", "baseline bounds csg ct device dist eval lab methods nets scm store sweep trainer"),
-	within("github.com/gomlx", "compute compute/dtypes compute/shapes gomlx/core/graph gomlx/core/tensors"),
+	within("github.com/gomlx", "compute compute/dtypes compute/shapes gomlx/core/autodiff gomlx/core/graph gomlx/core/tensors"),
 	within("gonum.org/v1", "gonum/floats gonum/mat gonum/stat plot plot/plotter plot/vg"),
 	within("github.com/janpfeifer/gonb", "gonbui"),
 	strings.Fields("bytes cmp context errors flag fmt io log maps math os path/filepath slices sort strconv strings sync testing time"),
@@ -78,7 +78,7 @@ func qualifiers(file *ast.File) map[string]bool {
 	names := map[string]bool{}
 	ast.Inspect(file, func(node ast.Node) bool {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
-			if x, ok := selector.X.(*ast.Ident); ok && x.Obj == nil { //nolint:staticcheck // Syntax alone decides this, and types would cost a search.
+			if x, ok := selector.X.(*ast.Ident); ok && x.Obj == nil {
 				names[x.Name] = true
 			}
 		}

@@ -84,5 +84,5 @@ func (b bars) DataRange() (xMin, xMax, yMin, yMax float64) {
 
 func (b bars) Thumbnail(c *draw.Canvas) {
 	c.SetColor(b.color)
-	c.Fill(c.Rectangle.Path())
+	c.Fill(c.Path())
 }

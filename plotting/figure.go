@@ -162,7 +162,7 @@ func (f *Figure) render(format string, dpi int) (content []byte, err error) {
 	}
 	page := draw.New(canvas)
 	page.SetColor(color.White) // An opaque ground keeps the figure readable on a dark page.
-	page.Fill(page.Rectangle.Path())
+	page.Fill(page.Path())
 	d.paint(draw.Crop(page, margin, -margin, margin, -margin))
 	var out bytes.Buffer
 	_, err = canvas.WriteTo(&out)

@@ -95,7 +95,7 @@ func needsClasses(spec datasets.Spec) error {
 
 // within checks a setting's range.
 func within[T int | float64](setting string, value, low, high T) error {
-	if !(value >= low && value <= high) {
+	if inside := value >= low && value <= high; !inside {
 		return fmt.Errorf("%s must be from %v to %v, but it is %v", setting, low, high, value)
 	}
 	return nil

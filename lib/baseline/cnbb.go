@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/datasets"
@@ -50,7 +51,7 @@ func (c CNBBSettings) Weights(h *graph.Node) *graph.Node {
 	w := graph.BroadcastToDims(graph.Scalar(h.Graph(), h.DType(), 1/float64(n)), n)
 	for range c.BalanceSteps {
 		w = graph.Identity(w)
-		slope := graph.Gradient(graph.Add(Imbalance(h, w), graph.MulScalar(graph.ReduceAllSum(graph.Square(w)), c.BalanceL2)), w)[0]
+		slope := autodiff.Gradient(graph.Add(Imbalance(h, w), graph.MulScalar(graph.ReduceAllSum(graph.Square(w)), c.BalanceL2)), w)[0]
 		w = graph.MaxScalar(graph.Sub(w, graph.MulScalar(graph.Sub(slope, graph.ReduceAllMean(slope)), c.BalanceRate)), 0)
 		w = graph.Div(w, graph.ReduceAllSum(w))
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/gomlx/compute"
-	_ "github.com/gomlx/gomlx/core/autodiff"
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
@@ -64,7 +64,7 @@ func TestReverse(t *testing.T) {
 	agree(t, func(g *graph.Graph) []*graph.Node {
 		x := graph.Const(g, []float64{1, -2})
 		y := baseline.Reverse(x, graph.Const(g, 700.0), 0.1)
-		return nodes(y, graph.Gradient(graph.ReduceAllSum(graph.Square(y)), x)[0])
+		return nodes(y, autodiff.Gradient(graph.ReduceAllSum(graph.Square(y)), x)[0])
 	}, []float64{1, -2}, []float64{2 * factor, -4 * factor})
 }
 
@@ -165,7 +165,7 @@ func TestNuclearNormAndItsGradient(t *testing.T) {
 		polar.Mul(&u, v.T())
 		got := Compute(device.Host(), func(g *graph.Graph) []*graph.Node {
 			p := graph.Const(g, p)
-			return nodes(baseline.NuclearNorm(p), graph.Gradient(baseline.NuclearNorm(p), p)[0])
+			return nodes(baseline.NuclearNorm(p), autodiff.Gradient(baseline.NuclearNorm(p), p)[0])
 		})
 		if Close(t, "norm", got[0], one(floats.Sum(svd.Values(nil))), 1e-4); floats.Min(svd.Values(nil)) > 1e-3 {
 			Close(t, "gradient", got[1], Flat(&polar), 1e-5)
@@ -273,7 +273,7 @@ func TestRobustLoss(t *testing.T) {
 	agree(t, func(g *graph.Graph) []*graph.Node {
 		losses := graph.Const(g, losses)
 		loss, logQ := method.Robust(losses, graph.Const(g, group), graph.Log(graph.Const(g, q)), []int{100, 4, 9, 0})
-		return nodes(loss, graph.Exp(logQ), graph.Gradient(loss, losses)[0])
+		return nodes(loss, graph.Exp(logQ), autodiff.Gradient(loss, losses)[0])
 	}, one(2*next[0]+1.25*next[1]), next, []float64{next[0] / 2, next[0] / 2, next[1] / 2, next[1] / 2})
 }
 

@@ -3,6 +3,7 @@ package baseline
 import (
 	"math"
 
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/datasets"
@@ -49,7 +50,7 @@ func (c RSCSettings) Challenge(h, y *graph.Node, head func(h *graph.Node) *graph
 	if logits.Shape().Dim(1) == 2 { // The head for two classes holds its first logit at 0, which has no gradient.
 		logits = graph.Sub(logits, graph.ReduceAndKeep(logits, graph.ReduceMean, 1))
 	}
-	slopes := graph.Gradient(graph.ReduceAllSum(graph.Mul(logits, oneHot(y, logits.Shape().Dim(1), h))), fixed)[0]
+	slopes := autodiff.Gradient(graph.ReduceAllSum(graph.Mul(logits, oneHot(y, logits.Shape().Dim(1), h))), fixed)[0]
 	muted := largest(slopes, c.DropFeatures)
 	truth := func(logits *graph.Node) *graph.Node { return graph.Exp(dist.Categorical{Logits: logits}.LogProb(y)) }
 	fall := graph.Sub(truth(logits), truth(head(graph.Mul(fixed, graph.OneMinus(muted)))))

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/causalnb/causalnb/lib/device"
-	_ "github.com/gomlx/gomlx/core/autodiff" // Makes graph.Gradient work.
 )
 
 // samplesPerBatch bounds the memory of a Monte Carlo estimate.
@@ -50,7 +50,7 @@ type Density func(z *graph.Node) *graph.Node
 // FisherMC estimates F(q ‖ p) from samples of q, for any differentiable log-densities. Neither need be normalised.
 func FisherMC(samples mat.Matrix, q, p Density) (Estimate, error) {
 	return expectation(samples, q, p, func(z, logRatio *graph.Node) *graph.Node {
-		return graph.ReduceSum(graph.Square(graph.Gradient(graph.ReduceAllSum(logRatio), z)[0]), 1)
+		return graph.ReduceSum(graph.Square(autodiff.Gradient(graph.ReduceAllSum(logRatio), z)[0]), 1)
 	})
 }
 

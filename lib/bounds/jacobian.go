@@ -3,6 +3,7 @@ package bounds
 import (
 	"math"
 
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 	"gonum.org/v1/gonum/mat"
 )
@@ -21,8 +22,8 @@ func Jacobian(f func(*graph.Node) *graph.Node, z *graph.Node) *graph.Node {
 	axes := graph.Reshape(graph.BroadcastPrefix(graph.ConvertDType(graph.Diagonal(z.Graph(), d), z.DType()), n), n*d, d)
 	y := graph.Reshape(f(copies), n*d, -1)
 	weights := graph.OnesLike(y)
-	pulled := graph.Gradient(graph.ReduceAllSum(graph.Mul(y, weights)), copies)[0]
-	return graph.Reshape(graph.Gradient(graph.ReduceAllSum(graph.Mul(pulled, axes)), weights)[0], n, d, -1)
+	pulled := autodiff.Gradient(graph.ReduceAllSum(graph.Mul(y, weights)), copies)[0]
+	return graph.Reshape(autodiff.Gradient(graph.ReduceAllSum(graph.Mul(pulled, axes)), weights)[0], n, d, -1)
 }
 
 // A Linearisation is what the bound needs of the decoder f and the label head g at one point.

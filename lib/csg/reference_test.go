@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gomlx/compute"
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 
 	. "github.com/causalnb/causalnb/internal/testenv"
@@ -73,7 +74,7 @@ func (c referenceCase) values(g *graph.Graph) map[string]*graph.Node {
 		"csg_da_source_labelweight_1": adapted.ELBO(1),
 		"csg_da_target":               adapted.UnlabelledELBO(),
 
-		"grad_M_vs_of_sum_csg_ind_labelweight_0": graph.Gradient(graph.ReduceAllSum(independent.ELBO(0)), mvs)[0],
+		"grad_M_vs_of_sum_csg_ind_labelweight_0": autodiff.Gradient(graph.ReduceAllSum(independent.ELBO(0)), mvs)[0],
 	}
 }
 

@@ -81,7 +81,7 @@ func (c Settings) Title() string {
 	if c.CustomRepresentation != nil {
 		return title
 	}
-	return title + ", " + c.RepresentationSettings.title()
+	return title + ", " + c.title()
 }
 
 // Search gives the ranges for random search. They leave the representation alone, so that trials share it.

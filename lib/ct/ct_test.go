@@ -79,10 +79,10 @@ func TestOwnRepresentationAndOtherDraws(t *testing.T) {
 
 func TestBadSetUpsAreNamed(t *testing.T) {
 	for want, option := range map[string]ct.Option{
-		"bank, the number of x' to draw from, must be from 1":         func(c *ct.Settings) { c.Bank = 0 },
-		"multiples of 5, but the inputs are [12 12 1]":                func(c *ct.Settings) { c.Shrink = 5 },
-		`choose from crop, color, noise`: func(c *ct.Settings) { c.Augment = "crop+blur" },
-		"cannot hold 144 of r":                                        ct.Arrays(144),
+		"bank, the number of x' to draw from, must be from 1": func(c *ct.Settings) { c.Bank = 0 },
+		"multiples of 5, but the inputs are [12 12 1]":        func(c *ct.Settings) { c.Shrink = 5 },
+		`choose from crop, color, noise`:                      func(c *ct.Settings) { c.Augment = "crop+blur" },
+		"cannot hold 144 of r":                                ct.Arrays(144),
 	} {
 		ErrorWith(t, lab.Show(fit(t, Stripes(2), ct.New(option))), want)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
-	_ "github.com/gomlx/gomlx/core/autodiff"
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
@@ -81,7 +81,7 @@ func TestAlgebraGradientsMatchFiniteDifferences(t *testing.T) {
 			x, direction := Const(g, c.at), Const(g, c.direction)
 			step := graph.MulScalar(direction, h)
 			return []*graph.Node{
-				graph.ReduceAllSum(graph.Mul(graph.Gradient(loss(x), x)[0], direction)),
+				graph.ReduceAllSum(graph.Mul(autodiff.Gradient(loss(x), x)[0], direction)),
 				graph.DivScalar(graph.Sub(loss(graph.Add(x, step)), loss(graph.Sub(x, step))), 2*h),
 			}
 		})

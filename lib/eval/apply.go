@@ -85,10 +85,10 @@ func parallel(n int, do func(i int) error) error {
 // Once runs graph code that takes no inputs, with noise from the seed.
 func Once(weights nets.Weights, seed int, code nets.Code) ([]nets.Array, error) {
 	program, err := nets.Trace(device.Host(), nets.Evaluation, code)
-	defer program.Close()
 	if err != nil {
 		return nil, err
 	}
+	defer program.Close()
 	session := nets.NewSession(device.Host(), weights, seed)
 	defer session.Close()
 	return session.Run(program, nil, seeded.Stream(seed, "evaluation"))

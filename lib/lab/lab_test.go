@@ -63,7 +63,7 @@ func TestOnlyChangesThatMatterRetrain(t *testing.T) {
 	in := lab.StoreIn(t.TempDir())
 	Must(lab.Fit(Stripes(2), linear(1), in, lab.Quiet()).Result())
 	slower := linear(1)
-	slower.Recipe.Rate /= 2
+	slower.Rate /= 2
 	for name, c := range map[string]struct {
 		run    *lab.Run
 		cached bool

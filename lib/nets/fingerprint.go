@@ -16,10 +16,10 @@ import (
 func Fingerprint(mode Mode, code Code) (string, error) {
 	r := &recorder{hash: digest.New(), ids: map[any]int{}}
 	p, err := Trace(recordingBackend{device.Host(), r}, mode, code)
-	defer p.Close()
 	if err != nil {
 		return "", err
 	}
+	defer p.Close()
 	for _, node := range p.graph.Nodes() {
 		r.hash.Add(node.String())
 		for _, input := range node.Inputs() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/internal/seeded"
@@ -46,7 +47,7 @@ func TestFingerprintSeesEveryEdit(t *testing.T) {
 		},
 		"custom gradient": func(s *nets.Scope, edited bool) *graph.Node {
 			y := graph.IdentityWithCustomGradient(weight(s), func(_, v *graph.Node) *graph.Node { return graph.MulScalar(v, number[edited]) })
-			return graph.Gradient(graph.ReduceAllSum(y), weight(s))[0]
+			return autodiff.Gradient(graph.ReduceAllSum(y), weight(s))[0]
 		},
 		"what a closure returns": func(s *nets.Scope, edited bool) *graph.Node {
 			then := branch(s, func(g *graph.Graph) *graph.Node { return choose(edited, one(g), two(g)) })

@@ -8,7 +8,6 @@ import (
 	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
-	_ "github.com/gomlx/gomlx/core/autodiff" // Makes graph.Gradient work.
 	"github.com/gomlx/gomlx/core/graph"
 )
 
@@ -45,7 +44,7 @@ type feed struct {
 // Trace records code without compiling it. A panic in the code comes back as an error.
 func Trace(backend compute.Backend, mode Mode, code Code) (*Program, error) {
 	p := &Program{graph: graph.NewGraph(backend, "causalnb"), mode: mode, variables: map[string]*Variable{}}
-	return p, catch(func() {
+	err := catch(func() {
 		for i, output := range code(&Scope{program: p}) {
 			if output == nil {
 				panic(fmt.Errorf("result %d of the graph code is nil", i))
@@ -58,6 +57,11 @@ func Trace(backend compute.Backend, mode Mode, code Code) (*Program, error) {
 			}
 		}
 	})
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
 }
 
 // Compile prepares the program to run. Session.Run does so if need be.

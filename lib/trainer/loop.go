@@ -101,11 +101,11 @@ func (l *loop) runStage(ctx context.Context, index, first, count int) error {
 	stage := l.job.Model.Stages[index]
 	var window termWindow
 	program, err := nets.Trace(l.backend, nets.Training, l.job.step(stage, &window.names))
-	defer program.Close()
-	if err == nil {
-		err = program.Compile()
-	}
 	if err != nil {
+		return err
+	}
+	defer program.Close()
+	if err := program.Compile(); err != nil {
 		return err
 	}
 	l.session = nets.NewSession(l.backend, l.state.Weights, l.job.Seed)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/lib/nets"
@@ -30,7 +31,7 @@ func (r Recipe) optimize(s *nets.Scope, loss *graph.Node) {
 		values[i] = w.Value()
 	}
 	rate, epsilon, share := s.Input("rate", dtypes.Float32), s.Input("epsilon", dtypes.Float32), s.Input("share", dtypes.Float32)
-	for i, gradient := range graph.Gradient(loss, values...) {
+	for i, gradient := range autodiff.Gradient(loss, values...) {
 		w := weights[i]
 		slot := func(folder string) *nets.Variable {
 			return s.State(folder+w.Name, nets.Constant(0), values[i].Shape().Dimensions...)
