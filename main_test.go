@@ -132,3 +132,23 @@ func TestTwoProcessesTrainOnce(t *testing.T) {
 		t.Errorf("the store holds %v", files)
 	}
 }
+
+func TestFitAFolderAndPredictItsUnlabelledTarget(t *testing.T) {
+	s := newShell(t)
+	dir, net := PhotoFolder(t, 10, "x/a", "x/b", "y/a", "y/b", "new=b"), TinyResNet(t)
+	fit := func(args ...string) (r report) {
+		output := Must(s.command(append([]string{"fit", "--task", "folder", "--data", dir, "--backbone", net, "--json"}, args...)...).Output())
+		NoError(t, json.Unmarshal(output, &r))
+		return r
+	}
+	if r := fit("--method", "bnm", "--source", "x", "--target", "y"); r.Accuracy["target"] != 1 {
+		t.Errorf("the accuracy is %v", r.Accuracy)
+	}
+	r := fit("--method", "ct", "--target", "new=b", "--set", "steps=50")
+	if predictions := s.output("predict", r.Key[:8], dir+"/new=b"); strings.Count(predictions, ".png,b,") != 10 || len(r.Accuracy) != 1 {
+		t.Errorf("the report is %+v, with the predictions %s", r, predictions)
+	}
+	s.fails(s.command("predict", r.Path, dir, "--out", r.Path), "overwrite")
+	WriteFile(t, net+"/config.json", []byte("{}"))
+	s.fails(s.command("predict", r.Path, dir), "has changed")
+}

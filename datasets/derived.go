@@ -15,12 +15,15 @@ const HeldOut = " (held out)"
 // HoldOut moves a random fraction of each test split to a new one, whose name ends in HeldOut.
 // A method can adapt to that part, or be selected on it, and then be tested on the rest.
 func (t *Task) HoldOut(fraction float64) *Task {
-	return t.derive(t.name, func(data *Data) error {
+	return t.Derive(t.name, func(data *Data) error {
 		if !(fraction > 0 && fraction < 1) {
 			return fmt.Errorf("the fraction to hold out must lie between 0 and 1, but it is %v", fraction)
 		}
 		var kept, held []Split
 		for _, test := range data.Tests {
+			if test.Scoring.Trials > 1 {
+				return fmt.Errorf("split %q is scored in runs of examples, which cannot be parted", test.Name)
+			}
 			order, count := seeded.Stream(0, "hold out").Perm(test.Len()), int(fraction*float64(test.Len()))
 			part := test.Select(order[:count]...)
 			part.Name += HeldOut
@@ -37,7 +40,7 @@ const LeftOut = "left out"
 // LeaveOut trains on every environment but one, and tests on that one's validation examples.
 // The task's own test splits are no part of it.
 func (t *Task) LeaveOut(environment string) *Task {
-	return t.derive(t.name+" without "+environment, func(data *Data) error {
+	return t.Derive(t.name+" without "+environment, func(data *Data) error {
 		if len(data.Environments) < 2 || data.Val.Environment == nil {
 			return errors.New("leaving a domain out needs at least two environments, marked in the training and validation splits")
 		}
@@ -57,13 +60,14 @@ func (t *Task) LeaveOut(environment string) *Task {
 			return rest
 		}
 		data.Train, data.Val, data.Tests = without(data.Train), without(data.Val), []Split{test}
+		data.Unlabelled, data.TargetDomain = nil, ""
 		data.Environments = slices.Delete(slices.Clone(data.Environments), out, out+1)
 		return nil
 	})
 }
 
-// derive declares a task whose data is a changed shallow copy of t's.
-func (t *Task) derive(name string, change func(*Data) error) *Task {
+// Derive declares a task whose data is a changed shallow copy of t's.
+func (t *Task) Derive(name string, change func(*Data) error) *Task {
 	return New(name, func() (Data, error) {
 		original, err := t.Data()
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/causalnb/causalnb/datasets/photo"
 	"github.com/causalnb/causalnb/internal/digest"
 )
 
@@ -18,11 +19,13 @@ type Inputs struct {
 	shape  []int
 	fill   func(dst []float32, i int)
 	digest func() string
+	// photo, if set, gives the photograph that each example was made from.
+	photo func(i int) photo.Photo
 }
 
 // generated returns inputs computed by fill. The identity must determine every value that fill writes.
 func generated(count int, shape []int, fill func(dst []float32, i int), identity func() string) Inputs {
-	return Inputs{count, shape, fill, sync.OnceValue(func() string { return digest.Of(count, shape, identity()) })}
+	return Inputs{count: count, shape: shape, fill: fill, digest: sync.OnceValue(func() string { return digest.Of(count, shape, identity()) })}
 }
 
 // FromRows copies rows into Inputs. With no shape, each row is a plain vector.
@@ -45,6 +48,18 @@ func FromRows(rows [][]float32, shape ...int) (Inputs, error) {
 	return fromFlat(slices.Concat(rows...), slices.Clone(shape)), nil
 }
 
+// FromFunc returns inputs that fill computes on demand, perhaps on several goroutines.
+func FromFunc(count int, shape []int, fill func(dst []float32, i int)) Inputs {
+	return generated(count, shape, fill, func() string {
+		h, example := digest.New(), make([]float32, product(shape))
+		for i := range count {
+			fill(example, i)
+			h.Add(example)
+		}
+		return h.Sum()
+	})
+}
+
 func fromFlat(flat []float32, shape []int) Inputs {
 	size := product(shape)
 	fill := func(dst []float32, i int) { copy(dst, flat[i*size:]) }
@@ -60,15 +75,25 @@ func (x Inputs) Shape() []int { return slices.Clone(x.shape) }
 // Size is the number of values in one example.
 func (x Inputs) Size() int { return product(x.shape) }
 
-// Fill writes the chosen examples to dst, one after another.
-func (x Inputs) Fill(dst []float32, indices ...int) {
+// Fill writes the chosen examples to dst, one after another. It fails only on an image that cannot be read.
+func (x Inputs) Fill(dst []float32, indices ...int) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failed, ok := cause.(unreadable)
+			if !ok {
+				panic(cause)
+			}
+			err = failed.error
+		}
+	}()
 	size := x.Size()
 	for row, i := range indices {
 		x.fill(dst[row*size:(row+1)*size], i)
 	}
+	return nil
 }
 
-// At returns a copy of example i.
+// At returns a copy of example i. It panics where Fill would fail.
 func (x Inputs) At(i int) []float32 {
 	example := make([]float32, x.Size())
 	x.fill(example, i)
@@ -88,7 +113,11 @@ func (x Inputs) Rows() [][]float32 {
 func (x Inputs) Select(indices ...int) Inputs {
 	indices = slices.Clone(indices)
 	fill := func(dst []float32, i int) { x.fill(dst, indices[i]) }
-	return generated(len(indices), x.shape, fill, func() string { return digest.Of(x.Digest(), indices) })
+	chosen := generated(len(indices), x.shape, fill, func() string { return digest.Of(x.Digest(), indices) })
+	if x.photo != nil {
+		chosen.photo = func(i int) photo.Photo { return x.photo(indices[i]) }
+	}
+	return chosen
 }
 
 // Head returns the first n examples, or all if there are fewer.

@@ -25,6 +25,10 @@ type config struct {
 
 	correlation, noise    float64
 	nonlinear, continuous bool
+
+	target, label         string
+	sources               []string
+	perClass, backgrounds int
 }
 
 type namedShift struct {
@@ -32,7 +36,8 @@ type namedShift struct {
 	shifts []Shift
 }
 
-// Dir reads a folder of MNIST-format files, such as Fashion-MNIST, in place of MNIST.
+// Dir reads a benchmark from a folder or an archive, in place of downloading it.
+// The MNIST tasks take any folder of MNIST-format files, such as Fashion-MNIST.
 func Dir(path string) Option { return Option{"data folder", func(c *config) { c.dir = path }} }
 
 // Classes chooses the classes by their labels in the files. The first becomes class 0, and so on.

@@ -19,6 +19,27 @@ type Split struct {
 	Environment, Group []int
 	// Factors holds each example's true (s, v), in a synthetic task. No method sees it.
 	Factors [][]float32
+	// Patches, beside features of photographs, holds the few pixels of each that do(X) reads of an x'.
+	Patches Inputs
+	Scoring Scoring
+}
+
+// Scoring is a benchmark's own rule for what is right. The zero value takes the likeliest class.
+type Scoring struct {
+	// Among, if set, lists the only classes that may be predicted.
+	Among []int
+	// Merged, if set, gives the label that each predicted class counts as, or −1 for none.
+	Merged []int
+	// Trials, if above 1, makes each run of that many examples right only if all of them are.
+	Trials int
+}
+
+// Partners is Patches if the split has them, and otherwise X.
+func (s Split) Partners() Inputs {
+	if s.Patches.Len() > 0 {
+		return s.Patches
+	}
+	return s.X
 }
 
 // Len is the number of examples.
@@ -26,7 +47,11 @@ func (s Split) Len() int { return s.X.Len() }
 
 // Select returns the chosen examples with their labels.
 func (s Split) Select(indices ...int) Split {
+	if s.Patches.Len() > 0 {
+		s.Patches = s.Patches.Select(indices...)
+	}
 	return Split{
+		Patches: s.Patches, Scoring: s.Scoring,
 		Name: s.Name, X: s.X.Select(indices...), Y: pick(s.Y, indices), Values: pick(s.Values, indices),
 		Environment: pick(s.Environment, indices), Group: pick(s.Group, indices), Factors: pick(s.Factors, indices),
 	}
@@ -41,7 +66,9 @@ func (s Split) Where(keep func(i int) bool) Split {
 }
 
 // Digest identifies the examples and all their labels.
-func (s Split) Digest() string { return digest.Of(s.X.Digest(), s.Y, s.Values, s.Environment, s.Group) }
+func (s Split) Digest() string {
+	return digest.Of(s.X.Digest(), s.Y, s.Values, s.Environment, s.Group, digest.Fields(s.Scoring))
+}
 
 // Check says why the split does not suit a task.
 func (s Split) Check(spec Spec) error {
@@ -49,12 +76,10 @@ func (s Split) Check(spec Spec) error {
 	if spec.Continuous() {
 		labels = len(s.Values)
 	}
-	switch {
-	case s.Len() == 0:
-		return fmt.Errorf("split %q is empty", s.Name)
-	case !slices.Equal(s.X.shape, spec.Shape):
-		return fmt.Errorf("split %q has examples of shape %v, but training has %v", s.Name, s.X.shape, spec.Shape)
-	case labels != s.Len():
+	if err := s.checkInputs(spec); err != nil {
+		return err
+	}
+	if labels != s.Len() {
 		return fmt.Errorf("split %q has %d examples but %d labels (use Y with Classes, or Values without)", s.Name, s.Len(), labels)
 	}
 	if i := slices.IndexFunc(s.Values, notFinite); i >= 0 {
@@ -64,6 +89,16 @@ func (s Split) Check(spec Spec) error {
 		s.checkIndices("label", s.Y, spec.Classes, "classes"),
 		s.checkIndices("environment", s.Environment, spec.Environments, "environments"),
 		s.checkIndices("group", s.Group, spec.Groups, "groups"))
+}
+
+func (s Split) checkInputs(spec Spec) error {
+	switch {
+	case s.Len() == 0:
+		return fmt.Errorf("split %q is empty", s.Name)
+	case !slices.Equal(s.X.shape, spec.Shape):
+		return fmt.Errorf("split %q has examples of shape %v, but training has %v", s.Name, s.X.shape, spec.Shape)
+	}
+	return nil
 }
 
 func (s Split) checkIndices(kind string, indices []int, names []string, plural string) error {

@@ -45,7 +45,7 @@ func Noise(std float64) Option { return Option{"noise", func(c *config) { c.nois
 // Nonlinear bends a synthetic task's input: each value u of F z becomes u + 0.8·sin(u), before the noise.
 func Nonlinear() Option { return Option{"nonlinear", func(c *config) { c.nonlinear = true }} }
 
-// ContinuousLabel makes a synthetic task's label s plus noise, in place of its sign.
+// ContinuousLabel reads a label as a number. A synthetic task's is then s plus noise, in place of its sign.
 func ContinuousLabel() Option {
 	return Option{"continuous label", func(c *config) { c.continuous = true }}
 }

@@ -33,6 +33,29 @@ type Spec struct {
 	Environments []string `json:"environments,omitempty"`
 	Groups       []string `json:"groups,omitempty"`
 	GroupSizes   []int    `json:"group_sizes,omitempty"`
+	// Columns names the values of a table's input.
+	Columns []string `json:"columns,omitempty"`
+	// Scaling says how networks standardise a vector: "", ByColumn or Jointly. InputMean and InputStd follow from it.
+	Scaling   string    `json:"scaling,omitempty"`
+	InputMean []float32 `json:"input_mean,omitempty"`
+	InputStd  []float32 `json:"input_std,omitempty"`
+	// Backbone names the pretrained network whose features the inputs are, or, with Pixels, which is fine-tuned on them.
+	// BackboneID identifies its weights.
+	Backbone   string `json:"backbone,omitempty"`
+	BackboneID string `json:"backbone_id,omitempty"`
+	// Patches is the shape of Split.Patches, if the training split has them.
+	Patches []int `json:"patches,omitempty"`
+}
+
+// FineTunes reports whether the inputs are pixels for a backbone.
+func (s Spec) FineTunes() bool { return s.Pixels && s.Backbone != "" }
+
+// PartnerShape is the shape of Split.Partners.
+func (s Spec) PartnerShape() []int {
+	if s.Patches != nil {
+		return s.Patches
+	}
+	return s.Shape
 }
 
 // Continuous reports whether the label is a number and not a class.
@@ -43,10 +66,14 @@ func (s Spec) Size() int { return product(s.Shape) }
 
 // Data is a loaded task. Train and Val come from the training domain.
 type Data struct {
-	// Spec needs only Classes, Pixels, Black, Environments and Groups from a loader: New works out the rest.
+	// Spec needs only its names, Pixels, Black and Scaling from a loader: New works out the rest.
 	Spec
 	Train, Val Split
 	Tests      []Split
+	// Unlabelled holds test inputs that can be adapted to and predicted, but not scored.
+	Unlabelled []Split
+	// TargetDomain is the domain that the split named TargetSplit holds, if there is one.
+	TargetDomain string
 	// Vary, where the task can do it, returns groups of inputs that share their true s and differ in their
 	// true v, one group after another.
 	Vary func(groups, variants int) Inputs
@@ -57,13 +84,20 @@ func (d *Data) Scored() []Split { return append([]Split{d.Val}, d.Tests...) }
 
 // Split finds "train", "val" or a test split by name.
 func (d *Data) Split(name string) (Split, error) {
-	return choice.Find("split", name, append([]Split{d.Train}, d.Scored()...), splitName)
+	return choice.Find("split", name, slices.Concat([]Split{d.Train}, d.Scored(), d.Unlabelled), splitName)
 }
 
-// Target returns the inputs of a test split, without its labels, for an adaptation method.
-func (d *Data) Target(name string) (Inputs, error) {
-	split, err := choice.Find("target", name, d.Tests, splitName)
-	return split.X, err
+// TargetSplit names the test split of a task that leaves one domain out.
+const TargetSplit = "target"
+
+// Target returns a test split without its labels, for an adaptation method. No name, or that of
+// the domain that is left out, stands for TargetSplit where there is one.
+func (d *Data) Target(name string) (Split, error) {
+	if d.TargetDomain != "" && (name == "" || sameName(name, d.TargetDomain)) {
+		name = TargetSplit
+	}
+	split, err := choice.Find("target", name, slices.Concat(d.Unlabelled, d.Tests), splitName)
+	return Split{Name: split.Name, X: split.X}, err
 }
 
 func splitName(s Split) string { return s.Name }
@@ -120,10 +154,21 @@ func (d *Data) complete() error {
 			return err
 		}
 	}
-	for y, class := range d.Classes {
-		if !slices.Contains(d.Train.Y, y) {
-			return fmt.Errorf("class %q has no training examples", class)
+	for _, split := range d.Unlabelled {
+		if err := split.checkInputs(d.Spec); err != nil {
+			return err
 		}
+	}
+	missing := slices.Clone(d.Classes)
+	for _, y := range d.Train.Y {
+		missing[y] = ""
+	}
+	if missing = slices.DeleteFunc(missing, func(class string) bool { return class == "" }); len(missing) > 0 {
+		return fmt.Errorf("class %q has no training examples", missing[0])
+	}
+	d.Patches = d.Train.Patches.Shape()
+	if err := d.fitScaling(); err != nil {
+		return err
 	}
 	d.GroupSizes = append([]int(nil), make([]int, len(d.Groups))...)
 	for _, group := range d.Train.Group {

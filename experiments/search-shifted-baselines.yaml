@@ -1,6 +1,6 @@
 title: Recipes for the baselines on Shifted-MNIST
 tasks: [shifted-mnist]
-seeds: 2
+seeds: 1
 first_seed: 100
 selection: oracle
 trials: 8 # As many as CSG-DA had.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -16,6 +17,8 @@ const MaxImages = 4096
 type ImageRow struct {
 	Label  string
 	Images [][]float32
+	// Captions, if any, are written on the images.
+	Captions []string
 }
 
 // Images draws a grid. Each image has the shape [height, width, 1 or 3], and values in [0, 1].
@@ -34,7 +37,11 @@ func Images(title string, shape []int, rows ...ImageRow) *Figure {
 		}
 		top := heading.Height(title) + margin
 		pixelsX, pixelsY := vg.Length(sheet.Bounds().Dx()), vg.Length(sheet.Bounds().Dy())
-		scale := min(0.45*vg.Inch*vg.Length(len(rows))/pixelsY, 6*vg.Inch/pixelsX, 20*vg.Inch/pixelsY)
+		rowHeight := min(max(0.45*vg.Inch, vg.Length(shape[0])/2), 0.9*vg.Inch)
+		if slices.ContainsFunc(rows, func(row ImageRow) bool { return row.Captions != nil }) {
+			rowHeight = 0.9 * vg.Inch
+		}
+		scale := min(rowHeight*vg.Length(len(rows))/pixelsY, 6*vg.Inch/pixelsX, 20*vg.Inch/pixelsY)
 		width := max(left+scale*pixelsX, heading.Width(title))
 		return drawing{title: title, data: map[string]any{"shape": shape, "rows": rows}, width: width + 3*margin, height: top + scale*pixelsY + 2*margin, paint: func(c draw.Canvas) {
 			scale := min((c.Size().X-left)/pixelsX, (c.Size().Y-top)/pixelsY)
@@ -45,9 +52,21 @@ func Images(title string, shape []int, rows ...ImageRow) *Figure {
 			for i, row := range rows {
 				down := (vg.Length(i) + 0.5) / vg.Length(len(rows))
 				c.FillText(label, vg.Point{X: corner.X - margin, Y: corner.Y + size.Y*(1-down)}, row.Label)
+				for j, caption := range row.Captions {
+					across := vg.Length(j) / vg.Length(len(slices.MaxFunc(rows, func(a, b ImageRow) int { return len(a.Images) - len(b.Images) }).Images))
+					writeCaption(c, vg.Point{X: corner.X + size.X*across, Y: corner.Y + size.Y*(1-vg.Length(i)/vg.Length(len(rows)))}, caption)
+				}
 			}
 		}}, nil
 	})
+}
+
+func writeCaption(c draw.Canvas, topLeft vg.Point, text string) {
+	style := textStyle(tickSize - 1)
+	style.YAlign = draw.YTop
+	c.SetColor(color.White)
+	c.Fill(vg.Rectangle{Min: topLeft.Sub(vg.Point{Y: tickSize + 1}), Max: topLeft.Add(vg.Point{X: style.Width(text) + 3})}.Path())
+	c.FillText(style, topLeft.Add(vg.Point{X: 1}), text)
 }
 
 // contactSheet pastes the images on one bitmap. Small ones are enlarged, so that viewers do not blur them.

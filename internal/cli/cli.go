@@ -21,6 +21,7 @@ import (
 
 type commands struct {
 	Fit       fitCommand       `cmd:"" help:"Train a method on a task, or fetch the stored run, and print its results."`
+	Predict   predictCommand   `cmd:"" help:"Write a model's predictions for new inputs, as CSV."`
 	Sweep     sweepCommand     `cmd:"" help:"Train methods × tasks × settings × seeds, here or on Slurm, and print the table."`
 	Figures   figuresCommand   `cmd:"" help:"Make the tables and figures of the docs again."`
 	Methods   methodsCommand   `cmd:"" help:"List the methods, with what each needs."`

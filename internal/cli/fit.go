@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/backbone"
 	"github.com/causalnb/causalnb/lib/eval"
 	"github.com/causalnb/causalnb/lib/lab"
 	"github.com/causalnb/causalnb/lib/methods"
@@ -18,10 +19,10 @@ type fitCommand struct {
 	Device            string   `default:"auto" help:"One of ${devices}."`
 	Recipe            string   `default:"default" help:"\"paper\" is the authors' recipe."`
 	Set               []string `placeholder:"NAME=VALUE" help:"Change a setting, such as epochs=5 or net=conv. May be repeated."`
-	Target            string   `placeholder:"SPLIT" help:"The test split whose unlabelled inputs an adaptation method may see."`
 	datasets.Settings `embed:""`
-	Save              string `placeholder:"FILE" help:"Also write the model to this safetensors file."`
-	JSON              bool   `help:"Print one JSON object."`
+	Network           backbone.Settings `embed:""`
+	Save              string            `placeholder:"FILE" help:"Also write the model to this safetensors file."`
+	JSON              bool              `help:"Print one JSON object."`
 }
 
 func (c fitCommand) Run() error {
@@ -29,7 +30,17 @@ func (c fitCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	method, err := methods.New(c.Method, c.Recipe, c.Set...)
+	if _, err := methods.New(c.Method, c.Recipe, c.Set...); err != nil { // Before any features are extracted.
+		return err
+	}
+	if task, err = c.Network.Apply(task, c.Device); err != nil {
+		return err
+	}
+	data, err := task.Data()
+	if err != nil {
+		return err
+	}
+	method, err := methods.For(data.Spec, c.Method, c.Recipe, c.Set...)
 	if err != nil {
 		return err
 	}
@@ -61,6 +72,9 @@ func (c fitCommand) printJSON(run *lab.Run) error {
 		"key": result.Key, "path": store.Default().Path(result.Key), "cached": result.Cached,
 		"steps": result.Steps, "resumed_at": result.ResumedAt, "train_seconds": result.TrainSeconds,
 		eval.Metric(result.Spec): scores,
+	}
+	if result.Spec.Backbone != "" {
+		report["backbone"] = result.Spec.Backbone
 	}
 	if result.Cached {
 		report["resumed_at"] = 0

@@ -5,7 +5,10 @@ package digest
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -50,6 +53,20 @@ func Of(values ...any) string {
 	h := New()
 	h.Add(values...)
 	return h.Sum()
+}
+
+// Fields hashes the JSON fields of a struct or a map, leaving out those that are zero, or that spell a zero.
+// So a field that is added later changes no hash until it is used.
+func Fields(value any) string {
+	var fields map[string]any
+	encoded, _ := json.Marshal(value)
+	if json.Unmarshal(encoded, &fields) != nil {
+		return Of(value)
+	}
+	maps.DeleteFunc(fields, func(_ string, field any) bool {
+		return slices.Contains([]string{"", "0", "false", "[]", "<nil>"}, fmt.Sprint(field))
+	})
+	return Of(fields)
 }
 
 // Bytes views a numeric slice as its memory, which is little-endian on every supported platform.

@@ -46,13 +46,13 @@ func (c GenIntSettings) Search() []trainer.Range {
 func (c GenIntSettings) Build(spec datasets.Spec) (trainer.Model, error) {
 	model, err := c.model(spec, trainer.Stage{}, func(net classifier, s *nets.Scope, _ trainer.Batch) []trainer.Term {
 		z, y := c.Interventions(s, c.Batch, len(spec.Classes))
-		x := graph.Reshape(c.decode(s.Frozen(), z, y, spec), append([]int{c.Batch}, spec.Shape...)...)
+		x := graph.Reshape(nets.Unstandardise(c.decode(s.Frozen(), z, y, spec), spec), append([]int{c.Batch}, spec.Shape...)...)
 		return []trainer.Term{net.labelLoss(s, net.features(s, x), y)}
 	})
 	recipe := trainer.Adam(c.VAERate, trainer.Steps(c.VAESteps))
 	recipe.Batch = 64
 	vae := trainer.Stage{Recipe: recipe, Loss: func(s *nets.Scope, b trainer.Batch) []trainer.Term {
-		encoder, x := s.In("vae/encoder"), nets.Flatten(b.X)
+		encoder, x := s.In("vae/encoder"), nets.Standardise(nets.Flatten(b.X), spec)
 		head := nets.LinearHead(encoder, "z", c.hidden(encoder, x, b.Y, spec), c.Latent)
 		q := dist.Normal{Mean: head.Mean, Std: head.Std()}
 		return trainer.VAETerms(nets.HalfSquaredError(c.decode(s, q.Sample(s, recipe.Batch), b.Y, spec), x), q, c.KLWeight)

@@ -24,6 +24,16 @@ func Plain[C Configurable](method C) {
 	method.common().become(nets.Architecture{Net: "plain", DimS: 1, DimV: 1, Width: 0.5}, trainer.Adam(2e-2, trainer.Steps(1000)))
 }
 
+// Features is for a backbone's features, and for tables.
+func Features[C Configurable](method C) {
+	method.common().become(nets.Architecture{Net: "features", DimS: 32, Width: 1}, trainer.FeaturesRecipe())
+}
+
+// FineTune is for a task from backbone.FineTune.
+func FineTune[C Configurable](method C) {
+	method.common().become(nets.Architecture{Net: "finetune", DimS: 32, Width: 1}, trainer.FineTuningRecipe())
+}
+
 // Paper is the CSG authors' recipe, on a network 1.5 times as wide as CSG's encoder.
 func Paper[C Configurable](method C) {
 	method.common().become(nets.Architecture{Net: "mlp", DimS: 75, DimV: 150, Width: 1.5}, trainer.PaperRecipe())

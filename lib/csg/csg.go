@@ -44,7 +44,7 @@ type Settings struct {
 	PriorMean   float64 `json:"prior_mean"`
 	PriorStd    float64 `json:"prior_std"`
 	Correlation float64 `json:"correlation"`
-	// NoiseStd is the deviation of p(x|s, v).
+	// NoiseStd is the deviation of p(x|s, v), in standardised units on a task that has them.
 	NoiseStd float64 `json:"noise_std"`
 	// Particles is the number of draws from q for each example. With 0, q's mean is used, as the authors do.
 	Particles int `json:"particles"`

@@ -42,7 +42,11 @@ func (m *Model) Decode(z dist.Latent) *graph.Node {
 
 // Likelihood returns p(x|s, v), over flattened inputs.
 func (m *Model) Likelihood(z dist.Latent) dist.Normal {
-	return dist.Normal{Mean: nets.Flatten(m.Decode(z)), Std: graph.Scalar(z.S.Graph(), z.S.DType(), m.Settings.NoiseStd)}
+	std := graph.Scalar(z.S.Graph(), z.S.DType(), m.Settings.NoiseStd)
+	if m.Sizes.Scaling != "" {
+		std = graph.Mul(graph.Const(z.S.Graph(), [][]float32{m.Sizes.InputStd}), std)
+	}
+	return dist.Normal{Mean: nets.Flatten(m.Decode(z)), Std: std}
 }
 
 // Label returns p(y|s). A prior with a Gaussian for each class implies it; otherwise it is one layer.

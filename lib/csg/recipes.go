@@ -5,7 +5,8 @@ import (
 	"github.com/causalnb/causalnb/lib/trainer"
 )
 
-// An Option changes settings. Options apply in order, so put Conv, Plain or Paper, which replace them all, first.
+// An Option changes settings. Options apply in order, so put those that replace them all first:
+// Conv, Plain, Features, FineTune and Paper.
 type Option = func(*Settings)
 
 // New is CSG, which predicts under the training prior.
@@ -84,6 +85,28 @@ func Plain(c *Settings) {
 	})
 	if c.Working == WorkingTarget {
 		c.SourceSteps, c.SourceRate, c.Particles, c.ELBOWeight, c.TargetWeight = c.Steps, c.Rate, 8, 0.1, 0.1
+	}
+}
+
+// Features is for a backbone's features, and for tables.
+func Features(c *Settings) {
+	c.become(Settings{
+		Architecture: nets.Architecture{Net: "features", DimS: 32, DimV: 32, Width: 1},
+		Recipe:       trainer.FeaturesRecipe(),
+		Prior:        "fixed", PriorStd: 1,
+		Particles: 1, NoiseStd: 0.7, ELBOWeight: 0.03, TargetWeight: 0.03,
+	})
+	if c.Working == WorkingTarget {
+		c.SourceSteps, c.SourceRate, c.Prior = c.Steps, c.Rate, "mixture"
+	}
+}
+
+// FineTune is for a task from backbone.FineTune. Its decoder draws pixels.
+func FineTune(c *Settings) {
+	Features(c)
+	c.Net, c.Recipe, c.ELBOWeight, c.TargetWeight = "finetune", trainer.FineTuningRecipe(), 1e-4, 1e-4
+	if c.Working == WorkingTarget {
+		c.SourceSteps, c.SourceRate = c.Steps, c.Rate
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 
 	"github.com/gomlx/gomlx/core/graph"
 
+	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/lib/nets"
+	"github.com/causalnb/causalnb/lib/pretrained"
 )
 
 // patchSide is the height and width of a patch.
@@ -40,22 +42,39 @@ func Patches(x *graph.Node) *graph.Node {
 	return graph.Reshape(graph.Transpose(grid, 2, 3), dims[0], -1, patchSide*patchSide*dims[3])
 }
 
-// PatchConvolutions is the paper's branch for photographs: three convolutions that never see more than 2×2
-// pixels, each with batch norm and a ReLU, and then the mean over positions. Untrained, they stay random.
+// PatchConvolutions is the paper's branch for photographs: three convolutions, each with batch norm and a ReLU, and then
+// the mean over positions. Their strides leave them one patch of 2×2 pixels at every 16th row and column, so here
+// they are dense layers on those patches. It takes images, or what datasets.CutPatches gives. Untrained, they stay random.
 func PatchConvolutions(trained bool) Bag {
 	return func(s *nets.Scope, x *graph.Node) *graph.Node {
 		filters := s
 		if !trained {
 			filters = s.Frozen()
 		}
-		for i, layer := range []struct{ channels, size, stride int }{{32, 2, 4}, {64, 1, 2}, {128, 1, 2}} {
-			// Batch norm takes out the convolution's bias.
-			x = nets.Convolution(filters.In(fmt.Sprint("conv", i+1)), x, layer.channels, layer.size, layer.stride, 0)
-			normalised := nets.BatchNorm(s.In(fmt.Sprint("norm", i+1)), graph.Reshape(x, -1, layer.channels))
-			x = nets.ReLU(graph.ReshapeLike(normalised, x))
+		if imageDims(x, 1)[3] != datasets.PatchValues {
+			x = cutPatches(x)
 		}
+		grid := x.Shape().Dimensions
+		x = graph.Reshape(x, -1, grid[3])
+		for i, channels := range []int{32, 64, 128} {
+			x = nets.ReLU(nets.BatchNorm(s.In(fmt.Sprint("norm", i+1)), nets.Dense(filters.In(fmt.Sprint("conv", i+1)), x, channels)))
+		}
+		x = graph.Reshape(x, grid[0], grid[1], grid[2], -1)
+		s.MarkMaps(pretrained.Maps{Node: x})
 		return graph.ReduceMean(x, 1, 2)
 	}
+}
+
+// cutPatches is datasets.CutPatches as graph code.
+func cutPatches(x *graph.Node) *graph.Node {
+	every := func(axis, first int) graph.SliceAxisSpec {
+		return graph.AxisRange(first, x.Shape().Dim(axis)-1+first).Stride(datasets.PatchSpacing)
+	}
+	var corners []*graph.Node
+	for corner := range 4 {
+		corners = append(corners, graph.Slice(x, graph.AxisRange(), every(1, corner/2), every(2, corner%2)))
+	}
+	return graph.Concatenate(corners, 3)
 }
 
 func imageDims(x *graph.Node, multiple int) []int {

@@ -104,14 +104,16 @@ func (c Settings) Build(spec datasets.Spec) (trainer.Model, error) {
 		stages = append(stages, c.onePass(spec, min(whiteningExamples, spec.Examples), (*Model).fitWhitening))
 	}
 	stages = append(stages, trainer.Stage{
-		Recipe: c.Recipe, NeedsPartner: c.Variant != Control && c.Pairing == "class",
+		Recipe: c.Recipe, NeedsPartner: c.Variant != Control, OwnPartner: c.Pairing == "instance",
 		Loss: func(s *nets.Scope, b trainer.Batch) []trainer.Term { return c.Model(s, spec).readoutLoss(b) },
 	})
 	if c.Variant == Control {
 		return trainer.Model{Stages: stages, Predict: func(s *nets.Scope, x *graph.Node) *graph.Node { return c.Model(s, spec).predictWithoutX(x) }}, nil
 	}
+	bank := c.onePass(spec, c.bankSize(spec), (*Model).fillBank)
+	bank.NeedsPartner, bank.OwnPartner = true, true
 	return trainer.Model{
-		Stages:  append(stages, c.onePass(spec, c.bankSize(spec), (*Model).fillBank)),
+		Stages:  append(stages, bank),
 		Predict: func(s *nets.Scope, x *graph.Node) *graph.Node { return c.Model(s, spec).FromR(x) },
 		Finish:  c.finish(),
 	}, nil
@@ -120,11 +122,7 @@ func (c Settings) Build(spec datasets.Spec) (trainer.Model, error) {
 func (m *Model) readoutLoss(b trainer.Batch) []trainer.Term {
 	var bag *graph.Node
 	if m.Settings.Variant != Control {
-		other := b.Partner
-		if other == nil {
-			other = b.X
-		}
-		if bag = m.Bag(other); m.Settings.BagNoise > 0 {
+		if bag = m.Bag(b.Partner); m.Settings.BagNoise > 0 {
 			bag = graph.Add(bag, graph.MulScalar(m.scope.Normal(bag.Shape().Dimensions...), m.Settings.BagNoise))
 		}
 	}
@@ -133,11 +131,11 @@ func (m *Model) readoutLoss(b trainer.Batch) []trainer.Term {
 }
 
 // onePass is a stage of one step, which records something of a large batch and optimises nothing.
-func (c Settings) onePass(spec datasets.Spec, examples int, record func(m *Model, x *graph.Node)) trainer.Stage {
+func (c Settings) onePass(spec datasets.Spec, examples int, record func(m *Model, b trainer.Batch)) trainer.Stage {
 	recipe := trainer.Adam(1, trainer.Steps(1))
 	recipe.Batch = examples
 	return trainer.Stage{Recipe: recipe, Loss: func(s *nets.Scope, b trainer.Batch) []trainer.Term {
-		record(c.Model(s.Frozen(), spec), b.X)
+		record(c.Model(s.Frozen(), spec), b)
 		return nil
 	}}
 }

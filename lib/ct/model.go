@@ -13,6 +13,7 @@ import (
 	"github.com/causalnb/causalnb/internal/seeded"
 	"github.com/causalnb/causalnb/lib/dist"
 	"github.com/causalnb/causalnb/lib/nets"
+	"github.com/causalnb/causalnb/lib/trainer"
 )
 
 const projectedBank = "readout/bank"
@@ -42,8 +43,11 @@ func (m *Model) Represent(x *graph.Node) dist.Normal {
 	return r
 }
 
-// Bag returns f(x'): all that the read-out sees of x'.
+// Bag returns f(x'): all that the read-out sees of x'. On a task with patches, it takes those.
 func (m *Model) Bag(x *graph.Node) *graph.Node {
+	if m.Spec.Patches == nil {
+		x = nets.Standardise(x, m.Spec)
+	}
 	return nets.Flatten(m.Settings.bag()(m.scope.In("bag"), x))
 }
 
@@ -54,10 +58,14 @@ func (m *Model) Bank(like *graph.Node) *nets.Variable {
 }
 
 // fillBank keeps f(x'), and the read-out's B f(x') + b, for a batch of the bank's size.
-func (m *Model) fillBank(x *graph.Node) {
-	bag := m.Bag(x)
+func (m *Model) fillBank(b trainer.Batch) {
+	bag := m.Bag(b.Partner)
 	m.Bank(bag).Set(bag)
-	m.scope.State(projectedBank, nets.Constant(0), x.Shape().Dim(0), m.Settings.Hidden).Set(m.fromBag(bag))
+	m.projectedBank().Set(m.fromBag(bag))
+}
+
+func (m *Model) projectedBank() *nets.Variable {
+	return m.scope.State(projectedBank, nets.Constant(0), m.Settings.bankSize(m.Spec), m.Settings.Hidden)
 }
 
 // Label is the read-out P(Y|R, X') for rows of r and of f(x'). bag is nil for the control, which has no x'.
@@ -66,6 +74,10 @@ func (m *Model) Label(r, bag *graph.Node) dist.Categorical {
 	if bag != nil {
 		hidden = graph.Add(hidden, m.fromBag(bag))
 	}
+	return m.fromHidden(hidden)
+}
+
+func (m *Model) fromHidden(hidden *graph.Node) dist.Categorical {
 	return dist.Categorical{Logits: nets.Dense(m.output(), nets.ReLU(hidden), len(m.Spec.Classes))}
 }
 
@@ -74,7 +86,8 @@ func (m *Model) whitening(d int) (mean, transform *nets.Variable) {
 	return s.State("mean", nets.Constant(0), 1, d), s.State("transform", nets.Constant(0), d, d)
 }
 
-func (m *Model) fitWhitening(x *graph.Node) {
+func (m *Model) fitWhitening(b trainer.Batch) {
+	x := b.X
 	r := graph.ConvertDType(m.Represent(x).Sample(m.scope, x.Shape().Dim(0)), dtypes.Float64)
 	n, d := r.Shape().Dim(0), r.Shape().Dim(1)
 	centre := graph.ReduceAndKeep(r, graph.ReduceMean, 0)
@@ -113,6 +126,20 @@ func (m *Model) DrawR(x *graph.Node) *graph.Node {
 // FromR is the part of Algorithm 2 that is graph code: A r for each of DrawR's draws, as [n, Ni·hidden].
 func (m *Model) FromR(x *graph.Node) *graph.Node {
 	return graph.Reshape(m.fromR(m.DrawR(x)), x.Shape().Dim(0), -1)
+}
+
+// Intervened is P(y|do(x)) as graph code, which has a gradient: at r's mean, over the first Nj of the bank.
+func (m *Model) Intervened(x *graph.Node) *graph.Node {
+	bank := m.projectedBank().Value()
+	bank = graph.SliceAxis(bank, 0, graph.AxisRangeFromStart(min(m.Settings.Nj, bank.Shape().Dim(0))))
+	hidden := graph.Add(graph.ExpandAxes(m.fromR(m.Represent(x).Mean), 1), graph.ExpandAxes(bank, 0))
+	p := m.fromHidden(graph.Reshape(hidden, -1, m.Settings.Hidden)).Prediction()
+	return graph.ReduceMean(graph.Reshape(p, x.Shape().Dim(0), -1, len(m.Spec.Classes)), 1)
+}
+
+// FromBagAlone is the read-out's prediction from an x' and no r.
+func (m *Model) FromBagAlone(x *graph.Node) *graph.Node {
+	return m.fromHidden(m.fromBag(m.Bag(x))).Prediction()
 }
 
 // predictWithoutX is the control's Σ_r P(r|x) P(y|r).

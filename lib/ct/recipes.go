@@ -10,7 +10,7 @@ import (
 )
 
 // An Option changes settings. Options apply in order, so put those that replace them all first:
-// VAE, PatchVAE, SimCLR, Paper and Arrays.
+// VAE, PatchVAE, SimCLR, Features, FineTune, Paper and Arrays.
 type Option = func(*Settings)
 
 // New is the do(X) estimator.
@@ -68,6 +68,22 @@ func SimCLR(c *Settings) {
 	common(c)
 	c.Representation, c.RepHidden, c.RepSteps, c.RNoise = "simclr", 384, 700, 0.1
 	c.Length, c.BagNoise = trainer.Steps(1000), 3
+}
+
+// Features is for a backbone's features: r is those with noise, and the read-out sees x' through
+// the paper's convolutions, left random. On a table, set Bag to "pixels".
+func Features(c *Settings) {
+	common(c)
+	c.Representation, c.RNoise, c.Recipe, c.Hidden = "features", 0.5, trainer.FeaturesRecipe(), 128
+	c.Bag, c.BagNoise, c.Bank = "random-conv", 3, 512
+}
+
+// FineTune is for a task from backbone.FineTune. The backbone learns the labels first, and is then the representation.
+func FineTune(c *Settings) {
+	Features(c)
+	recipe := trainer.FineTuningRecipe()
+	c.Representation, c.RepSteps, c.RepBatch, c.RepRate = "finetune", recipe.Steps, recipe.Batch, recipe.Rate
+	c.Bank, c.Batch = 256, recipe.Batch
 }
 
 // Paper is the authors' recipe for Colored MNIST: 30 epochs of a large VAE, and 468 steps of the read-out.

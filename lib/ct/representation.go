@@ -35,7 +35,7 @@ func (f Fixed) Encode(_ *nets.Scope, x *graph.Node, _ datasets.Spec) dist.Normal
 
 // RepresentationSettings choose and train a built-in representation.
 type RepresentationSettings struct {
-	// Representation is "vae", "simclr" or "patch-vae".
+	// Representation is "vae", "simclr", "patch-vae", "features" (the input itself) or "finetune".
 	Representation string `json:"representation"`
 	// Latent is the size of r, or for the patch VAE of each patch's part of it. RepHidden is the hidden layers' size.
 	Latent    int `json:"latent"`
@@ -64,7 +64,7 @@ func (c Settings) representation() Representation {
 		return c.CustomRepresentation
 	}
 	r := c.RepresentationSettings
-	return map[string]Representation{"vae": vae{r}, "simclr": simCLR{r}, "patch-vae": patchVAE{r}}[r.Representation]
+	return map[string]Representation{"vae": vae{r}, "simclr": simCLR{r}, "patch-vae": patchVAE{r}, "features": features{}, "finetune": fineTuned{r}}[r.Representation]
 }
 
 func (r RepresentationSettings) title() string {
@@ -76,7 +76,7 @@ func (r RepresentationSettings) title() string {
 	case r.Representation == "patch-vae":
 		return "patch VAE (ours)"
 	}
-	return "VAE"
+	return map[string]string{"vae": "VAE", "features": "features", "finetune": "fine-tuned"}[r.Representation]
 }
 
 func (r RepresentationSettings) stage(loss trainer.Loss) []trainer.Stage {
@@ -86,17 +86,20 @@ func (r RepresentationSettings) stage(loss trainer.Loss) []trainer.Stage {
 }
 
 func (r RepresentationSettings) check(spec datasets.Spec) error {
+	fromImages := r.Representation == "simclr" || r.Representation == "patch-vae"
 	switch {
 	case min(r.Latent, r.Shrink, r.RepSteps, r.RepBatch) < 1 || max(r.Latent, r.RepHidden) > maxUnits:
 		return fmt.Errorf("latent, shrink, rep_steps and rep_batch must be at least 1, and latent and rep_hidden at most %d", maxUnits)
-	case r.RepHidden < 0 || r.RepHidden == 0 && r.Representation != "vae":
+	case r.RepHidden < 0 || r.RepHidden == 0 && fromImages:
 		return fmt.Errorf("rep_hidden must be at least 1, or 0 for a linear VAE, but it is %d", r.RepHidden)
 	case !(r.KLWeight >= 0):
 		return errors.New("kl_weight must not be negative")
-	case r.Representation != "vae" && len(spec.Shape) != 3:
+	case spec.FineTunes() != (r.Representation == "finetune"):
+		return errors.New("representation=finetune, which in Go is ct.FineTune, goes with a task from backbone.FineTune or --finetune, and with no other")
+	case fromImages && len(spec.Shape) != 3:
 		return fmt.Errorf("representation=%s needs images [height, width, channels], but the inputs are %v", r.Representation, spec.Shape)
 	}
-	err := errors.Join(choice.Check("representation", r.Representation, "vae", "simclr", "patch-vae"), choice.Check("likelihood", r.Likelihood, "gaussian", "bernoulli"))
+	err := errors.Join(choice.Check("representation", r.Representation, "vae", "simclr", "patch-vae", "features", "finetune"), choice.Check("likelihood", r.Likelihood, "gaussian", "bernoulli"))
 	for name := range strings.SplitSeq(r.Augment, "+") {
 		err = errors.Join(err, choice.Check("augmentation", name, "crop", "color", "noise"))
 	}

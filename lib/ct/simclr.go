@@ -58,18 +58,15 @@ func NTXent(z *graph.Node, temperature float64) *graph.Node {
 func (c simCLR) view(s *nets.Scope, x *graph.Node, augmentations string) *graph.Node {
 	dims := imageDims(x, 1)
 	n, channels := dims[0], dims[3]
-	between := func(low, high float64, dims ...int) *graph.Node {
-		return graph.AddScalar(graph.MulScalar(s.Uniform(dims...), high-low), low)
-	}
 	filter := func(side int) *graph.Node {
 		if !strings.Contains(augmentations, "crop") {
-			return tentFilter(side, viewSide, graph.Const(x.Graph(), [][][]float32{{{1}}}), graph.Const(x.Graph(), [][][]float32{{{0}}}))
+			return nets.TentFilter(side, viewSide, graph.Const(x.Graph(), [][][]float32{{{1}}}), graph.Const(x.Graph(), [][][]float32{{{0}}}))
 		}
-		return tentFilter(side, viewSide, between(0.8, 1.2, n, 1, 1), between(-0.1, 0.1, n, 1, 1))
+		return nets.TentFilter(side, viewSide, s.Between(0.8, 1.2, n, 1, 1), s.Between(-0.1, 0.1, n, 1, 1))
 	}
-	x = resample(x, filter(dims[1]), filter(dims[2]))
+	x = nets.Resample(x, filter(dims[1]), filter(dims[2]))
 	if strings.Contains(augmentations, "color") {
-		x = graph.Add(graph.Einsum("ncp,ndc->ndp", x, graph.Square(between(0, 1, n, channels, channels))), between(-1, 1, n, channels, 1))
+		x = graph.Add(graph.Einsum("ncp,ndc->ndp", x, graph.Square(s.Between(0, 1, n, channels, channels))), s.Between(-1, 1, n, channels, 1))
 	}
 	if strings.Contains(augmentations, "noise") {
 		x = graph.Add(x, graph.MulScalar(s.Normal(x.Shape().Dimensions...), 0.2))

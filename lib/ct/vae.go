@@ -36,7 +36,7 @@ func (v vae) Stages(datasets.Spec) []trainer.Stage {
 func (v vae) view(x *graph.Node) *graph.Node {
 	if v.Shrink > 1 && x.Rank() == 4 {
 		dims := imageDims(x, v.Shrink)
-		x = resample(x, boxFilter(x, dims[1], v.Shrink), boxFilter(x, dims[2], v.Shrink))
+		x = nets.Resample(x, nets.BoxFilter(x, dims[1], v.Shrink), nets.BoxFilter(x, dims[2], v.Shrink))
 	}
 	return nets.Flatten(x)
 }

@@ -5,14 +5,13 @@ package eval
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/internal/parallel"
 	"github.com/causalnb/causalnb/internal/seeded"
 	"github.com/causalnb/causalnb/lib/device"
 	"github.com/causalnb/causalnb/lib/nets"
@@ -50,13 +49,15 @@ func Map[T any](weights nets.Weights, f Func, x datasets.Inputs, then func(x, ro
 	flat := make([]float32, batch*size) // The last batch keeps some rows of the one before.
 	for first := 0; first < x.Len(); first += batch {
 		count := min(batch, x.Len()-first)
-		_ = parallel(count, func(i int) error { x.Fill(flat[i*size:], first+i); return nil })
+		if err := parallel.Each(count, func(i int) error { return x.Fill(flat[i*size:], first+i) }); err != nil {
+			return nil, err
+		}
 		outputs, err := session.Run(program, nets.Inputs{"x": flat}, seeded.Stream(0, "evaluation"))
 		if err != nil {
 			return nil, err
 		}
 		rows := outputs[0].Rows()
-		err = parallel(count, func(i int) (err error) {
+		err = parallel.Each(count, func(i int) (err error) {
 			results[first+i], err = then(flat[i*size:][:size], rows[i])
 			return err
 		})
@@ -65,21 +66,6 @@ func Map[T any](weights nets.Weights, f Func, x datasets.Inputs, then func(x, ro
 		}
 	}
 	return results, nil
-}
-
-// parallel calls do for 0 to n − 1, with one run of the numbers on each core.
-func parallel(n int, do func(i int) error) error {
-	var workers errgroup.Group
-	share := n/runtime.GOMAXPROCS(0) + 1
-	for first := 0; first < n; first += share {
-		workers.Go(func() (err error) {
-			for i := first; i < min(first+share, n) && err == nil; i++ {
-				err = do(i)
-			}
-			return err
-		})
-	}
-	return workers.Wait()
 }
 
 // Once runs graph code that takes no inputs, with noise from the seed.
@@ -105,7 +91,7 @@ func traceBatch(f Func, x datasets.Inputs) (*nets.Program, int, error) {
 }
 
 func tooLarge(node *graph.Node) bool {
-	return node.Type() != graph.NodeTypeParameter && node.NumOutputs() == 1 && node.Shape().Size() > maxValues
+	return node.Type() != graph.NodeTypeParameter && node.Type() != graph.NodeTypeConstant && node.NumOutputs() == 1 && node.Shape().Size() > maxValues
 }
 
 func batched(f Func, batch int, shape []int) nets.Code {

@@ -32,6 +32,17 @@ func TestMetricsOfAWorkedExample(t *testing.T) {
 	ErrorWith(t, err, "example 2", "NaN")
 }
 
+func TestABenchmarksOwnRules(t *testing.T) {
+	spec := datasets.Spec{Shape: []int{3}, Classes: []string{"a", "b", "c"}}
+	predictions := [][]float32{{0.6, 0.3, 0.1}, {0.1, 0.8, 0.1}, {0.2, 0.1, 0.7}, {0.1, 0.6, 0.3}}
+	for want, rule := range map[float64]datasets.Scoring{
+		0.75: {Among: []int{1, 2}}, 1: {Merged: []int{1, 1, 1}}, 0.5: {Merged: []int{-1, 1, 1}, Trials: 2}, 0: {Trials: 2},
+	} {
+		m := Must(eval.Measure(predictions, spec, datasets.Split{X: Must(datasets.FromRows(predictions)), Y: []int{1, 1, 1, 1}, Scoring: rule}))
+		Near(t, "accuracy", m.Score, want, 0)
+	}
+}
+
 func bySeed(values ...float64) eval.BySeed {
 	b := eval.BySeed{}
 	for seed, value := range values {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -52,12 +53,17 @@ func Measure(predictions [][]float32, spec datasets.Spec, split datasets.Split) 
 	right, bin := make([]bool, len(predictions)), make([]int, len(predictions))
 	m.Bins = make([]Bin, CalibrationBins)
 	for i, row := range predictions {
-		confidence := float64(slices.Max(row))
-		right[i], bin[i] = predicted(row) == split.Y[i], min(max(int(math.Ceil(confidence*CalibrationBins)), 1), CalibrationBins)-1
+		class, confidence := predicted(row, split.Scoring)
+		right[i], bin[i] = class == split.Y[i], min(max(int(math.Ceil(confidence*CalibrationBins)), 1), CalibrationBins)-1
 		m.Bins[bin[i]].Confidence += confidence
 	}
 	for i, t := range tally(right, bin, CalibrationBins) {
 		m.Bins[i].Tally = t
+	}
+	for trials := range slices.Chunk(right, max(split.Scoring.Trials, 1)) {
+		if slices.Contains(trials, false) {
+			clear(trials)
+		}
 	}
 	m.Score = tally(right, make([]int, len(right)), 1)[0].Accuracy()
 	m.Classes = tally(right, split.Y, len(spec.Classes))
@@ -76,12 +82,27 @@ func Confusion(predictions [][]float32, spec datasets.Spec, split datasets.Split
 	classes := len(spec.Classes)
 	counts := slices.Collect(slices.Chunk(make([]int, classes*classes), classes))
 	for i, row := range predictions {
-		counts[split.Y[i]][predicted(row)]++
+		if class, _ := predicted(row, split.Scoring); class >= 0 {
+			counts[split.Y[i]][class]++
+		}
 	}
 	return counts, nil
 }
 
-func predicted(row []float32) int { return slices.Index(row, slices.Max(row)) }
+// predicted returns the class that a row counts as, or −1, and its probability among those allowed.
+func predicted(row []float32, rule datasets.Scoring) (class int, confidence float64) {
+	class, total := slices.Index(row, slices.Max(row)), float32(1)
+	if rule.Among != nil {
+		class, total = slices.MaxFunc(rule.Among, func(a, b int) int { return cmp.Compare(row[a], row[b]) }), math.SmallestNonzeroFloat32
+		for _, allowed := range rule.Among {
+			total += row[allowed]
+		}
+	}
+	if confidence = float64(row[class] / total); rule.Merged != nil {
+		class = rule.Merged[class]
+	}
+	return class, confidence
+}
 
 func check(predictions [][]float32, spec datasets.Spec, split datasets.Split) error {
 	if err := split.Check(spec); err != nil {

@@ -128,7 +128,11 @@ func Predictions(splitName string, index int, runs ...*Run) *plotting.Figure {
 			return nil, errors.New("there are no runs")
 		}
 		spec := runs[0].result.Spec
-		image := plotting.Images("A "+spec.Classes[split.Y[index]]+" from "+splitName, spec.Shape, plotting.ImageRow{Images: pictures(spec, split.X.Select(index))})
+		pixels, shape, err := pictures(spec, split.X.Select(index))
+		if err != nil {
+			return nil, err
+		}
+		image := plotting.Images("A "+spec.Classes[split.Y[index]]+" from "+splitName, shape, plotting.ImageRow{Images: pixels})
 		return plotting.Beside(image.Size(1.3, 1.7), plotting.Bars(plotting.Axes{X: "Class", Y: "Probability"}, spec.Classes, bars...).Size(5.6, 1.7)), nil
 	})
 }

@@ -26,7 +26,7 @@ const (
 )
 
 // ErrInterrupted is returned, wrapped, when training is stopped from outside. The run is saved.
-var ErrInterrupted = errors.New("interrupted")
+var ErrInterrupted = store.ErrInterrupted
 
 // A fitting is a run on its way from a declaration to a result.
 type fitting struct {
@@ -92,7 +92,7 @@ func (f *fitting) prepare() (family string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("building the predictor: %w", err)
 	}
-	family = digest.Of(f.record.Method, f.record.Settings, f.record.Spec, f.record.Target, f.data.Val.Digest(), f.stages, predictors)
+	family = digest.Of(f.record.Method, digest.Fields(f.record.Settings), digest.Fields(f.record.Spec), f.record.Target, f.data.Val.Digest(), f.stages, predictors)
 	f.record.Key = Key(family, f.seed)
 	return family, nil
 }
@@ -106,10 +106,10 @@ func Key(family string, seed int) string { return digest.Of(family, seed) }
 func (f *fitting) chooseTarget() error {
 	target, err := f.data.Target(f.target)
 	switch adapts := f.job.Model.Adapts(); {
-	case adapts && f.target == "":
+	case adapts && f.target == "" && err != nil:
 		return fmt.Errorf("it adapts to unlabelled test inputs, so say which it may see, with lab.Target or --target: %w", err)
 	case adapts:
-		f.job.Target, f.record.Target = target, f.target
+		f.job.Target, f.record.Target = target.X, target.Name
 	case f.target == "":
 		return nil
 	}

@@ -1,9 +1,11 @@
 package lab
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/datasets/photo"
 	"github.com/causalnb/causalnb/plotting"
 )
 
@@ -20,10 +22,15 @@ func Examples(task *datasets.Task) *plotting.Figure {
 			return nil, err
 		}
 		var rows []plotting.ImageRow
-		for _, split := range append([]datasets.Split{data.Train}, data.Tests...) {
-			rows = append(rows, plotting.ImageRow{Label: split.Name, Images: pictures(data.Spec, balanced(split, max(gridColumns, min(2*len(data.Classes), 20))))})
+		var shape []int
+		for _, split := range slices.Concat([]datasets.Split{data.Train}, data.Tests, data.Unlabelled) {
+			row := plotting.ImageRow{Label: split.Name}
+			if row.Images, shape, err = pictures(data.Spec, balanced(split, max(gridColumns, min(2*len(data.Classes), 20)))); err != nil {
+				return nil, err
+			}
+			rows = append(rows, row)
 		}
-		return plotting.Images(task.Name(), data.Shape, rows...), nil
+		return plotting.Images(task.Name(), shape, rows...), nil
 	})
 }
 
@@ -35,10 +42,11 @@ func Images(task *datasets.Task, title string, x datasets.Inputs) *plotting.Figu
 			return nil, err
 		}
 		var rows []plotting.ImageRow
-		for images := range slices.Chunk(pictures(data.Spec, x.Head(plotting.MaxImages+1)), gridColumns) {
+		all, shape, err := pictures(data.Spec, x.Head(plotting.MaxImages+1))
+		for images := range slices.Chunk(all, gridColumns) {
 			rows = append(rows, plotting.ImageRow{Images: images})
 		}
-		return plotting.Images(title, x.Shape(), rows...), nil
+		return plotting.Images(title, shape, rows...), err
 	})
 }
 
@@ -58,28 +66,45 @@ func Swaps(run *Run, split string) *plotting.Figure {
 		if err != nil {
 			return nil, err
 		}
-		sources := pictures(run.result.Spec, images)
+		sources, shape, err := pictures(run.result.Spec, images)
+		if err != nil {
+			return nil, err
+		}
 		rows := []plotting.ImageRow{{Label: "v from →", Images: append([][]float32{nil}, sources...)}}
 		for i, s := range z.S {
 			decoded, err := run.Decode(Latents{slices.Repeat([][]float32{s}, len(z.V)), z.V})
 			if err != nil {
 				return nil, err
 			}
-			rows = append(rows, plotting.ImageRow{Label: "s from", Images: append([][]float32{sources[i]}, pictures(run.result.Spec, decoded)...)})
+			drawn, _, err := pictures(run.result.Spec, decoded)
+			if err != nil {
+				return nil, err
+			}
+			rows = append(rows, plotting.ImageRow{Label: "s from", Images: append([][]float32{sources[i]}, drawn...)})
 		}
-		return plotting.Images(run.title(run.result.Method)+": swapping s and v", images.Shape(), rows...), nil
+		return plotting.Images(run.title(run.result.Method)+": swapping s and v", shape, rows...), nil
 	})
 }
 
-// pictures scales inputs to the [0, 1] that plotting takes.
-func pictures(spec datasets.Spec, x datasets.Inputs) [][]float32 {
-	rows, black := x.Rows(), float32(spec.Black)
-	for _, row := range rows {
-		for i, value := range row {
-			row[i] = (value - black) / (1 - black)
-		}
+// pictures scales inputs to the [0, 1] that plotting takes. For features it gives the photographs behind them.
+func pictures(spec datasets.Spec, x datasets.Inputs) (images [][]float32, shape []int, err error) {
+	if photos := x.Photos(); photos != nil && !spec.Pixels {
+		x = datasets.FromPhotos(photos, photo.View{Resize: 96, Side: 96})
 	}
-	return rows
+	if len(x.Shape()) != 3 {
+		return nil, nil, fmt.Errorf("inputs of shape %v are not images", x.Shape())
+	}
+	for i := range x.Len() {
+		image, black := make([]float32, x.Size()), float32(spec.Black)
+		if err := x.Fill(image, i); err != nil {
+			return nil, nil, err
+		}
+		for i, value := range image {
+			image[i] = (value - black) / (1 - black)
+		}
+		images = append(images, image)
+	}
+	return images, x.Shape(), nil
 }
 
 // balanced picks about n examples, the same number from each class, in class order.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/causalnb/causalnb/internal/screen"
 	"github.com/causalnb/causalnb/lib/eval"
 	"github.com/causalnb/causalnb/lib/store"
 	"github.com/causalnb/causalnb/lib/trainer"
@@ -14,14 +15,14 @@ import (
 // progress reports one run's training.
 type progress struct {
 	title  string
-	screen Screen
+	screen screen.Screen
 	record store.Record
 	device string
 	drawn  time.Time
 }
 
 func newProgress(title string, quiet bool) *progress {
-	return &progress{title: title, screen: NewScreen(quiet)}
+	return &progress{title: title, screen: screen.New(quiet)}
 }
 
 func (p *progress) note(text string) { p.screen.Say(p.title + ": " + text) }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/internal/choice"
 	"github.com/causalnb/causalnb/lib/baseline"
 	"github.com/causalnb/causalnb/lib/csg"
@@ -27,8 +28,11 @@ type Entry struct {
 func All() []Entry { return slices.Clone(registry()) }
 
 var registry = sync.OnceValue(func() []Entry {
-	csgPresets := map[string]csg.Option{"net=conv": csg.Conv, "net=plain": csg.Plain, "recipe=paper": csg.Paper}
-	ctPresets := map[string]ct.Option{"representation=patch-vae": ct.PatchVAE, "representation=simclr": ct.SimCLR, "recipe=paper": ct.Paper}
+	csgPresets := map[string]csg.Option{"net=conv": csg.Conv, "net=plain": csg.Plain, "net=features": csg.Features, "net=finetune": csg.FineTune, "recipe=paper": csg.Paper}
+	ctPresets := map[string]ct.Option{
+		"representation=patch-vae": ct.PatchVAE, "representation=simclr": ct.SimCLR,
+		"representation=features": ct.Features, "representation=finetune": ct.FineTune, "recipe=paper": ct.Paper,
+	}
 	return []Entry{
 		rival("ERM", baseline.ERM),
 		entry("CSG", csg.New, csgPresets),
@@ -60,7 +64,10 @@ func rival[M trainer.Method, P interface {
 	baseline.Configurable
 }](title string, construct func(...func(*M)) M) Entry {
 	preset := func(apply func(P)) func(*M) { return func(method *M) { apply(method) } }
-	return entry(title, construct, map[string]func(*M){"net=conv": preset(baseline.Conv), "net=plain": preset(baseline.Plain), "recipe=paper": preset(baseline.Paper)})
+	return entry(title, construct, map[string]func(*M){
+		"net=conv": preset(baseline.Conv), "net=plain": preset(baseline.Plain),
+		"net=features": preset(baseline.Features), "net=finetune": preset(baseline.FineTune), "recipe=paper": preset(baseline.Paper),
+	})
 }
 
 // New builds a method from its name, a recipe ("default" or "paper") and settings such as "epochs=5".
@@ -76,6 +83,36 @@ func New(name, recipe string, settings ...string) (trainer.Method, error) {
 		presets = append(presets, key+"="+values[key])
 	}
 	return found.build(append(presets, "recipe="+recipe), values)
+}
+
+// For is New with the network that suits a task, unless a setting names another.
+func For(spec datasets.Spec, name, recipe string, settings ...string) (trainer.Method, error) {
+	method, err := New(name, recipe, settings...)
+	kind := Kind(spec)
+	if err != nil || kind == "" {
+		return method, err
+	}
+	if recipe != "default" {
+		return nil, errors.New("the paper recipes are for the MNIST tasks")
+	}
+	suited := []string{"net=" + kind}
+	if _, isCT := method.(ct.Settings); isCT {
+		if suited = []string{"representation=" + kind}; spec.Backbone == "" {
+			suited = append(suited, "bag=pixels")
+		}
+	}
+	return New(name, recipe, append(suited, settings...)...)
+}
+
+// Kind is the network that For chooses: "finetune", "features", or "" for the method's default.
+func Kind(spec datasets.Spec) string {
+	switch {
+	case spec.FineTunes():
+		return "finetune"
+	case spec.Scaling != "":
+		return "features"
+	}
+	return ""
 }
 
 // Title is how tables name a method: by its own Title method, as the papers do, or else by its name.

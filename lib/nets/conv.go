@@ -4,6 +4,7 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/lib/dist"
+	"github.com/causalnb/causalnb/lib/pretrained"
 )
 
 // Conv is a small network whose s cannot see where in the image a shape is. At width 1, with ReLUs:
@@ -20,6 +21,7 @@ type Conv struct{ Width float64 }
 func (c Conv) Encode(s *Scope, x *graph.Node, sizes Sizes) Posterior {
 	maps := ReLU(Convolution(s.In("conv1"), x, scaled(16, c.Width), 5, 2, 4))
 	maps = Convolution(s.In("conv2"), maps, scaled(32, c.Width), 3, 1, 0)
+	s.MarkMaps(pretrained.Maps{Node: maps})
 	pooled := ReLU(graph.ReduceMax(graph.Reshape(maps, x.Shape().Dim(0), -1, maps.Shape().Dim(3)), 1))
 	q := Posterior{S: func(*graph.Node) Head { return LinearHead(s, "s", pooled, sizes.S) }}
 	if sizes.V > 0 {

@@ -1,6 +1,7 @@
 package nets
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/gomlx/gomlx/core/graph"
@@ -45,7 +46,7 @@ type Head struct {
 
 // Architecture is the part of a method's settings that chooses its network.
 type Architecture struct {
-	// Net is "mlp", "conv" or "plain".
+	// Net is "mlp", "conv", "plain", "features" or "finetune".
 	Net  string `json:"net"`
 	DimS int    `json:"dim_s"`
 	DimV int    `json:"dim_v"`
@@ -66,21 +67,27 @@ const (
 // Build returns the network and its sizes for a task.
 func (a Architecture) Build(spec datasets.Spec) (Network, Sizes, error) {
 	sizes := Sizes{spec, a.DimS, a.DimV}
-	switch {
-	case a.DimS < 1 || a.DimV < 0 || max(a.DimS, a.DimV) > maxLatent:
+	if a.DimS < 1 || a.DimV < 0 || max(a.DimS, a.DimV) > maxLatent {
 		return nil, sizes, fmt.Errorf("dim_s must be from 1 and dim_v from 0, up to %d, but they are %d and %d", maxLatent, a.DimS, a.DimV)
-	case a.Network != nil:
-		return a.Network, sizes, nil
-	case !(a.Width > 0 && a.Width <= maxWidth):
-		return nil, sizes, fmt.Errorf("width must be above 0 and at most %d, but it is %v", maxWidth, a.Width)
-	case a.Net == "mlp":
-		return MLP{a.Width, a.Centering}, sizes, nil
-	case a.Net == "conv":
-		return Conv{a.Width}, sizes, nil
-	case a.Net == "plain":
-		return Plain{a.Width}, sizes, nil
 	}
-	return nil, sizes, choice.Unknown("net", a.Net, []string{"mlp", "conv", "plain"})
+	network, err := a.network(spec)
+	if spec.Scaling != "" {
+		network = standardised{network}
+	}
+	return network, sizes, err
+}
+
+func (a Architecture) network(spec datasets.Spec) (Network, error) {
+	switch {
+	case a.Network != nil:
+		return a.Network, nil
+	case !(a.Width > 0 && a.Width <= maxWidth):
+		return nil, fmt.Errorf("width must be above 0 and at most %d, but it is %v", maxWidth, a.Width)
+	case spec.FineTunes() != (a.Net == "finetune"):
+		return nil, errors.New("net=finetune, which in Go is the option FineTune, goes with a task from backbone.FineTune or --finetune, and with no other")
+	}
+	known := map[string]Network{"mlp": MLP{a.Width, a.Centering}, "conv": Conv{a.Width}, "plain": Plain{a.Width}, "features": Features{a.Width}, "finetune": FineTuned{a.Width}}
+	return known[a.Net], choice.Check("net", a.Net, "mlp", "conv", "plain", "features", "finetune")
 }
 
 // Deviations is a layer of positive outputs, which start near softplus(0) ≈ 0.69.

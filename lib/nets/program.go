@@ -9,6 +9,8 @@ import (
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/causalnb/causalnb/lib/pretrained"
 )
 
 // Mode says whether a program trains or evaluates. Only training may start a weight afresh.
@@ -31,6 +33,7 @@ type Program struct {
 	variables map[string]*Variable
 	outputs   []*graph.Node
 	updated   []*Variable
+	maps      pretrained.Maps
 }
 
 // A feed is one parameter of the graph: a variable, noise to draw, or else a caller's input.

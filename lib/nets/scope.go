@@ -13,6 +13,8 @@ import (
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
+
+	"github.com/causalnb/causalnb/lib/pretrained"
 )
 
 // A Scope is a folder of weights within one graph. Asking twice for a name shares the weight.
@@ -82,6 +84,12 @@ func (s *Scope) Uniform(dims ...int) *graph.Node {
 func (s *Scope) noise(kind string, dims []int, draw func(*rand.Rand) float32) *graph.Node {
 	return s.program.addFeed(feed{input: kind, draw: draw, shape: shapes.Make(dtypes.Float32, dims...)})
 }
+
+// MarkMaps names a network's last feature maps, for Grad-CAM. It does not change the graph.
+func (s *Scope) MarkMaps(maps pretrained.Maps) { s.program.maps = maps }
+
+// Maps returns what was marked last in this graph.
+func (s *Scope) Maps() pretrained.Maps { return s.program.maps }
 
 // Trained returns the weights so far that a gradient of loss can reach, in order of first use.
 func (s *Scope) Trained(loss *graph.Node) []*Variable {

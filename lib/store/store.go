@@ -22,6 +22,9 @@ const damagedSuffix = ".damaged"
 
 var keyPattern = regexp.MustCompile(`^[0-9a-f]{32}$`)
 
+// ErrInterrupted is returned, wrapped, when work is stopped from outside. What is done is in the store.
+var ErrInterrupted = errors.New("interrupted")
+
 // A Store is a folder of runs, which any number of processes may share.
 type Store struct{ Dir string }
 

@@ -54,6 +54,9 @@ func Parse(path string, content []byte) (s Sweep, err error) {
 	paths := []*string{&s.Store}
 	for i := range s.Tasks {
 		paths = append(paths, &s.Tasks[i].Data)
+		if name := &s.Tasks[i].Network.Backbone; strings.HasPrefix(*name, ".") || strings.HasSuffix(*name, ".safetensors") {
+			paths = append(paths, name)
+		}
 	}
 	for _, p := range paths {
 		if *p != "" && !filepath.IsAbs(*p) {
@@ -134,8 +137,10 @@ func checkKeys(node *yaml.Node, of reflect.Type) error {
 
 func keysOf(of reflect.Type) map[string]reflect.Type {
 	keys := map[string]reflect.Type{}
-	for _, field := range reflect.VisibleFields(of) {
-		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "" && name != "-" {
+	for field := range of.Fields() {
+		if name, flags, _ := strings.Cut(field.Tag.Get("yaml"), ","); flags == "inline" {
+			maps.Copy(keys, keysOf(field.Type))
+		} else if name != "" && name != "-" {
 			keys[name] = field.Type
 		}
 	}

@@ -97,7 +97,10 @@ func (s Sweep) check() error {
 func (p *Plan) addColumns(t Task) (err error) {
 	task := t.Custom
 	if task == nil {
-		if task, err = datasets.Named(t.Name, t.Settings); err != nil {
+		if task, err = datasets.Named(t.Name, t.Settings); err == nil {
+			task, err = t.Network.Apply(task, p.sweep.Device)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -109,7 +112,12 @@ func (p *Plan) addColumns(t Task) (err error) {
 	if err != nil {
 		return fmt.Errorf("task %s: %w", task.Name(), err)
 	}
-	p.summary = summary
+	if t.Target != "" && data.TargetDomain == "" {
+		return errors.New("target names a domain to leave out, and this task has none: choose its columns with splits")
+	}
+	if p.summary = summary; len(p.columns) > 0 && methods.Kind(data.Spec) != methods.Kind(p.columns[0].source.data.Spec) {
+		return errors.New("tasks of pixels, of features and for fine-tuning need different networks, so each kind needs a sweep of its own")
+	}
 	var valid []string
 	for _, split := range data.Scored() {
 		valid = append(valid, split.Name)
@@ -121,7 +129,7 @@ func (p *Plan) addColumns(t Task) (err error) {
 	for _, split := range t.Splits {
 		name := split
 		if len(p.sweep.Tasks) > 1 {
-			name = cmp.Or(t.Label, task.Name()) + " " + split
+			name = strings.TrimSuffix(cmp.Or(t.Label, task.Name())+" "+split, " "+datasets.TargetSplit)
 		}
 		if slices.ContainsFunc(p.columns, func(c column) bool { return c.name == name }) {
 			return fmt.Errorf("two columns are named %q: give each task a label of its own", name)
@@ -139,7 +147,7 @@ func (p *Plan) addRow(m Method) error {
 	if err := m.check(); err != nil {
 		return err
 	}
-	candidates, err := m.candidates()
+	candidates, err := m.candidates(p.columns[0].source.data.Spec)
 	if err != nil {
 		return err
 	}

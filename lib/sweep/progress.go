@@ -5,20 +5,20 @@ import (
 	"sync"
 	"time"
 
+	"github.com/causalnb/causalnb/internal/screen"
 	"github.com/causalnb/causalnb/lib/device"
-	"github.com/causalnb/causalnb/lib/lab"
 )
 
 type progress struct {
 	sync.Mutex
-	screen               lab.Screen
+	screen               screen.Screen
 	where                string
 	total, ended, failed int
 	started, drawn       time.Time
 }
 
 func startProgress(jobs int, lanes []device.Lane, quiet bool) *progress {
-	p := &progress{screen: lab.NewScreen(quiet), total: jobs, where: fmt.Sprintf("on %s, %d at a time", lanes[0].Device, len(lanes)), started: time.Now()}
+	p := &progress{screen: screen.New(quiet), total: jobs, where: fmt.Sprintf("on %s, %d at a time", lanes[0].Device, len(lanes)), started: time.Now()}
 	p.screen.Say(fmt.Sprintf("Training %s %s", plural(jobs, "job"), p.where))
 	return p
 }

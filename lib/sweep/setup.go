@@ -107,7 +107,7 @@ type setupMaker struct {
 func (m *setupMaker) option(c column, judged bool) option {
 	// seen is the part of the test domain that adaptation and Oracle may look at.
 	seen := c.split
-	if tests := c.source.data.Tests; seen == "val" && len(tests) > 0 {
+	if tests := slices.Concat(c.source.data.Tests, c.source.data.Unlabelled); seen == "val" && len(tests) > 0 {
 		seen = tests[0].Name
 	}
 	if m.plan.sweep.HoldOut != 0 {

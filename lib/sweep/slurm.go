@@ -82,6 +82,9 @@ func (p *Plan) snapshot() ([]byte, error) {
 		if task.Data != "" {
 			s.Tasks[i].Data = absolute(task.Data)
 		}
+		if _, err := os.Stat(task.Network.Backbone); err == nil {
+			s.Tasks[i].Network.Backbone = absolute(task.Network.Backbone)
+		}
 	}
 	return yaml.Marshal(s)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/internal/seeded"
 	"github.com/causalnb/causalnb/lib/methods"
 	"github.com/causalnb/causalnb/lib/trainer"
@@ -58,7 +59,7 @@ func (s Space) check() error {
 }
 
 // candidates lists the points of the method's space, which must already be under the sweep's.
-func (m Method) candidates() ([]candidate, error) {
+func (m Method) candidates(spec datasets.Spec) ([]candidate, error) {
 	points := m.Candidates
 	if len(points) == 0 {
 		points = []Values{nil}
@@ -74,11 +75,11 @@ func (m Method) candidates() ([]candidate, error) {
 	}
 	var all []candidate
 	for _, point := range points {
-		base, err := m.with(point)
+		base, err := m.with(spec, point)
 		all = append(all, candidate{base, point})
 		for trial := 1; trial < m.Trials && err == nil; trial++ {
 			drawn := candidate{changes: merged(m.draw(base, trial), point)}
-			drawn.method, err = m.with(drawn.changes)
+			drawn.method, err = m.with(spec, drawn.changes)
 			all = append(all, drawn)
 		}
 		if err != nil {
@@ -106,12 +107,12 @@ func (m Method) draw(base trainer.Method, trial int) Values {
 	return drawn
 }
 
-func (m Method) with(changes Values) (trainer.Method, error) {
+func (m Method) with(spec datasets.Spec, changes Values) (trainer.Method, error) {
 	settings := merged(m.Set, changes).list()
 	if m.Custom != nil {
 		return methods.With(m.Custom, settings...)
 	}
-	return methods.New(m.Name, cmp.Or(m.Recipe, "default"), settings...)
+	return methods.For(spec, m.Name, cmp.Or(m.Recipe, "default"), settings...)
 }
 
 // list gives name=value for each setting, in order.

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/backbone"
 	"github.com/causalnb/causalnb/lib/trainer"
 	"github.com/causalnb/causalnb/plotting"
 )
@@ -67,7 +68,8 @@ type Sweep struct {
 type Task struct {
 	Name              string `yaml:"name"`
 	datasets.Settings `yaml:",inline"`
-	Custom            *datasets.Task `yaml:"-"`
+	Network           backbone.Settings `yaml:",inline"`
+	Custom            *datasets.Task    `yaml:"-"`
 	// Label names it in the table.
 	Label string `yaml:"label,omitempty"`
 	// Splits are its columns. The default is every test split.
@@ -115,6 +117,15 @@ func Methods(methods ...trainer.Method) []Method {
 	list := make([]Method, len(methods))
 	for i, method := range methods {
 		list[i].Custom = method
+	}
+	return list
+}
+
+// Named lists built-in methods for a Sweep. Each gets the network that suits the sweep's tasks.
+func Named(names ...string) []Method {
+	list := make([]Method, len(names))
+	for i, name := range names {
+		list[i].Name = name
 	}
 	return list
 }

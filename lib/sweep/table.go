@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/lib/eval"
 	"github.com/causalnb/causalnb/plotting"
 )
@@ -94,7 +95,7 @@ func (r *Results) means(row []Cell) (means []Cell) {
 		}
 	}
 	for _, split := range splits {
-		parts, mean := bySplit[split], Cell{Method: row[0].Method, Column: "Mean " + split, Values: eval.BySeed{}}
+		parts, mean := bySplit[split], Cell{Method: row[0].Method, Column: strings.TrimSuffix("Mean "+split, " "+datasets.TargetSplit), Values: eval.BySeed{}}
 		for _, seed := range r.plan.seeds() {
 			if !slices.ContainsFunc(parts, func(c Cell) bool { return c.Keys[seed] == "" }) {
 				for _, part := range parts {

@@ -1,6 +1,8 @@
 package trainer
 
 import (
+	"errors"
+
 	"github.com/gomlx/compute/dtypes"
 
 	"github.com/causalnb/causalnb/datasets"
@@ -21,10 +23,20 @@ func declareBatch(s *nets.Scope, spec datasets.Spec, stage Stage) Batch {
 		b.Target = s.Input("target", dtypes.Float32, dims...)
 	}
 	if stage.NeedsPartner {
-		b.Partner = s.Input("partner", dtypes.Float32, dims...)
+		b.Partner = s.Input("partner", dtypes.Float32, append([]int{n}, spec.PartnerShape()...)...)
 	}
 	if stage.Balance != Unbalanced {
 		b.Part = s.Input("part", dtypes.Int32, n)
+	}
+	return b
+}
+
+// augmented changes the photographs at random, if a backbone is being fine-tuned on them.
+func (b Batch) augmented(s *nets.Scope, spec datasets.Spec) Batch {
+	if spec.FineTunes() {
+		if b.X = nets.Augment(s, b.X); b.Target != nil {
+			b.Target = nets.Augment(s, b.Target)
+		}
 	}
 	return b
 }
@@ -54,7 +66,7 @@ func newFeeder(job Job, stageIndex int) *feeder {
 		f.target = make([]float32, len(f.x))
 	}
 	if stage.NeedsPartner {
-		f.partner, f.byClass = make([]float32, len(f.x)), members(source.Y)
+		f.partner, f.byClass = make([]float32, n*source.Partners().Size()), members(source.Y)
 	}
 	if stage.Balance != Unbalanced {
 		f.balanced = newBalancedOrder(stage.Balance.labels(source), stage.Subsamples, job.Seed, stageIndex)
@@ -63,7 +75,7 @@ func newFeeder(job Job, stageIndex int) *feeder {
 }
 
 // batch returns the inputs of a step. They are valid until the next call.
-func (f *feeder) batch(step int) nets.Inputs {
+func (f *feeder) batch(step int) (nets.Inputs, error) {
 	n := f.stage.Recipe.Batch
 	inputs := nets.Inputs{"x": f.x, "y": f.classes}
 	var indices []int
@@ -72,7 +84,7 @@ func (f *feeder) batch(step int) nets.Inputs {
 	} else {
 		indices = f.trainOrder.take(step*n, n)
 	}
-	f.source.X.Fill(f.x, indices...)
+	err := f.source.X.Fill(f.x, indices...)
 	for row, i := range indices {
 		if f.job.Spec.Continuous() {
 			f.values[row], inputs["y"] = f.source.Values[i], f.values
@@ -81,16 +93,18 @@ func (f *feeder) batch(step int) nets.Inputs {
 		}
 	}
 	if f.stage.NeedsTarget {
-		f.job.Target.Fill(f.target, f.targetOrder.take(step*n, n)...)
+		err = errors.Join(err, f.job.Target.Fill(f.target, f.targetOrder.take(step*n, n)...))
 		inputs["target"] = f.target
 	}
 	if f.stage.NeedsPartner {
 		rng := seeded.Stream(f.job.Seed, "partner", f.trainOrder.purpose, step)
 		for row, y := range f.classes {
-			indices[row] = f.byClass[y][rng.IntN(len(f.byClass[y]))]
+			if !f.stage.OwnPartner {
+				indices[row] = f.byClass[y][rng.IntN(len(f.byClass[y]))]
+			}
 		}
-		f.source.X.Fill(f.partner, indices...)
+		err = errors.Join(err, f.source.Partners().Fill(f.partner, indices...))
 		inputs["partner"] = f.partner
 	}
-	return inputs
+	return inputs, err
 }

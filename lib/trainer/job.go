@@ -64,7 +64,7 @@ func (j Job) Fingerprints() ([]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("building the loss: %w", err)
 		}
-		if h.Add(j.source(stage).Digest(), stage.Recipe, stage.Balance, stage.Subsamples, step); stage.NeedsTarget {
+		if h.Add(j.source(stage).Digest(), digest.Fields(stage.Recipe), stage.Balance, stage.Subsamples, stage.OwnPartner, step); stage.NeedsTarget {
 			h.Add(j.Target.Digest())
 		}
 		fingerprints = append(fingerprints, h.Sum())
@@ -93,7 +93,7 @@ func (j Job) Work() (device.Work, error) {
 // step is one step of a stage. It returns one vector: each term's mean, then the loss. names gets their names.
 func (j Job) step(stage Stage, names *[]string) nets.Code {
 	return func(s *nets.Scope) []*graph.Node {
-		terms := stage.Loss(s, declareBatch(s, j.Spec, stage))
+		terms := stage.Loss(s, declareBatch(s, j.Spec, stage).augmented(s, j.Spec))
 		if len(terms) == 0 && !s.Changed() {
 			panic("the loss has no terms")
 		}

@@ -118,7 +118,10 @@ func (l *loop) runStage(ctx context.Context, index, first, count int) error {
 			return err
 		}
 		start := time.Now()
-		inputs := batches.batch(step)
+		inputs, err := batches.batch(step)
+		if err != nil {
+			return err
+		}
 		stage.Recipe.addScalars(inputs, step, count)
 		outputs, err := l.session.Run(program, inputs, seeded.Stream(l.job.Seed, "noise", l.state.Step))
 		if err != nil {

@@ -52,6 +52,8 @@ type Stage struct {
 	Loss   Loss
 	// NeedsTarget and NeedsPartner ask for those fields of Batch.
 	NeedsTarget, NeedsPartner bool
+	// OwnPartner makes each example its own partner.
+	OwnPartner bool
 	// Balance makes consecutive rows of a batch come from each environment or group in turn, and sets Batch.Part.
 	Balance Balance
 	// Subsamples, if above 0, cuts a balanced batch into that many blocks. Each block draws from its own
@@ -85,6 +87,7 @@ type Batch struct {
 	// Target is a batch of unlabelled inputs from the test domain, if the stage asked for one.
 	Target *graph.Node
 	// Partner has, for each row of X, a random training input of the same class, if the stage asked for it.
+	// On a task with Spec.Patches, it has that input's patches.
 	Partner *graph.Node
 	// Part is each row's environment or group, as [n] int32, if the stage is balanced.
 	Part *graph.Node

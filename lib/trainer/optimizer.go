@@ -51,6 +51,10 @@ func (r Recipe) optimize(s *nets.Scope, loss *graph.Node) {
 		if r.Optimizer != "sgd" {
 			direction = graph.Div(direction, graph.Add(graph.Sqrt(accumulate("v/", r.SquareDecay, graph.Square(gradient))), epsilon))
 		}
+		rate := rate
+		if strings.Contains(w.Name, nets.BackboneFolder+"/") {
+			rate = graph.MulScalar(rate, r.BackboneShare)
+		}
 		w.Set(graph.Sub(values[i], graph.Mul(direction, rate)))
 		if r.Average > 0 {
 			mean := slot(averageFolder)

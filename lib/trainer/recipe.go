@@ -21,6 +21,8 @@ type Recipe struct {
 	// Optimizer is "adam", "rmsprop" or "sgd", each as PyTorch defines it.
 	Optimizer string  `json:"optimizer"`
 	Rate      float64 `json:"lr"`
+	// BackboneShare times the rate is the rate of a pretrained backbone's weights.
+	BackboneShare float64 `json:"backbone_share"`
 	// Schedule takes the rate down to 0 ("cosine" or "linear") or leaves it ("constant").
 	Schedule string `json:"schedule"`
 	// Momentum is the decay of the average gradient, for Adam and SGD.
@@ -66,8 +68,8 @@ func (r Recipe) steps(examples int) (int, error) {
 		return 0, fmt.Errorf("lr must be above 0, but it is %v", r.Rate)
 	case !(r.Momentum >= 0 && r.Momentum < 1 && r.SquareDecay >= 0 && r.SquareDecay < 1):
 		return 0, fmt.Errorf("momentum and square_decay must be in [0, 1), but they are %v and %v", r.Momentum, r.SquareDecay)
-	case !(r.L2 >= 0):
-		return 0, fmt.Errorf("l2 must not be negative, but it is %v", r.L2)
+	case !(min(r.L2, r.BackboneShare) >= 0):
+		return 0, fmt.Errorf("l2 and backbone_share must not be negative, but they are %v and %v", r.L2, r.BackboneShare)
 	case !(r.Average >= 0 && r.Average <= 1):
 		return 0, fmt.Errorf("average must be in [0, 1], but it is %v", r.Average)
 	}
@@ -89,4 +91,18 @@ func (r Recipe) rateAt(progress float64) float64 {
 // PaperRecipe is how the CSG authors train every method on Shifted-MNIST.
 func PaperRecipe() Recipe {
 	return Recipe{Length: Epochs(100), Batch: 128, Optimizer: "rmsprop", Rate: 1e-3, Schedule: "constant", SquareDecay: 0.99, L2: 1e-5}
+}
+
+// FineTuningRecipe trains a head, with a backbone at a hundredth of its rate.
+func FineTuningRecipe() Recipe {
+	recipe := Adam(2e-3, Steps(2000))
+	recipe.Batch, recipe.BackboneShare = 32, 0.01
+	return recipe
+}
+
+// FeaturesRecipe trains a head on a backbone's features, or on a table.
+func FeaturesRecipe() Recipe {
+	recipe := Adam(3e-3, Steps(400))
+	recipe.Batch = 64
+	return recipe
 }

@@ -1,4 +1,5 @@
-package lab
+// Package screen shows progress in a notebook, a terminal or a log.
+package screen
 
 import (
 	"fmt"
@@ -12,7 +13,7 @@ import (
 	"github.com/causalnb/causalnb/plotting"
 )
 
-// A Screen shows progress in a notebook, a terminal or a log. Outside a notebook it writes to standard error.
+// A Screen writes to standard error, except in a notebook.
 type Screen struct {
 	// Interval is how often it is worth drawing.
 	Interval time.Duration
@@ -21,8 +22,8 @@ type Screen struct {
 	Draw func(line string, fraction float64, curves *plotting.Figure)
 }
 
-// NewScreen returns the screen that suits where the program runs, or one that shows nothing.
-func NewScreen(quiet bool) Screen {
+// New returns the screen that suits where the program runs, or one that shows nothing.
+func New(quiet bool) Screen {
 	switch stderr := int(os.Stderr.Fd()); {
 	case quiet:
 		return Screen{time.Hour, func(string) {}, func(string, float64, *plotting.Figure) {}}
