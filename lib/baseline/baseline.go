@@ -1,7 +1,7 @@
 // Package baseline holds the methods that the causal ones are compared with, on the same networks.
 //
 // Every classifier here is CSG's encoder at its mean, whose s is the feature h, followed by the same label head.
-// Each method's settings embed Settings, so MLP, Conv, Plain and Paper are options of all of them:
+// Each method's settings embed Settings, so MLP, Conv and the other recipes are options of all of them:
 //
 //	baseline.DANN(baseline.Conv, func(c *baseline.DANNSettings) { c.Weight = 0.1 })
 package baseline
@@ -22,6 +22,8 @@ import (
 type Settings struct {
 	nets.Architecture
 	trainer.Recipe
+	// WarmStart trains ERM by the same recipe first, as CSG-DA trains on the source first.
+	WarmStart bool `json:"warm_start"`
 }
 
 // Configurable is a pointer to any method's settings.
@@ -73,12 +75,20 @@ func (c classifier) labelLoss(s *nets.Scope, h, y *graph.Node) trainer.Term {
 // An objective is a loss on a classifier.
 type objective func(c classifier, s *nets.Scope, b trainer.Batch) []trainer.Term
 
-// model trains the classifier in one stage, whose needs are given. It fails with any of the problems.
+// model trains the classifier in a stage whose needs are given. It fails with any of the problems.
 func (c Settings) model(spec datasets.Spec, stage trainer.Stage, loss objective, problems ...error) (trainer.Model, error) {
 	net, err := c.classifier(spec)
-	stage.Recipe = c.Recipe
-	stage.Loss = func(s *nets.Scope, b trainer.Batch) []trainer.Term { return loss(net, s, b) }
-	return trainer.Model{Stages: []trainer.Stage{stage}, Predict: net.predict}, errors.Join(append(problems, err)...)
+	staged := func(stage trainer.Stage, loss objective) trainer.Stage {
+		stage.Recipe = c.Recipe
+		stage.Loss = func(s *nets.Scope, b trainer.Batch) []trainer.Term { return loss(net, s, b) }
+		return stage
+	}
+	model := trainer.Model{Predict: net.predict}
+	if c.WarmStart {
+		model.Stages = append(model.Stages, staged(trainer.Stage{}, risk))
+	}
+	model.Stages = append(model.Stages, staged(stage, loss))
+	return model, errors.Join(append(problems, err)...)
 }
 
 func (c Settings) classifier(spec datasets.Spec) (classifier, error) {

@@ -18,7 +18,9 @@ func (Settings) Name() string { return "erm" }
 
 // Build implements trainer.Method.
 func (c Settings) Build(spec datasets.Spec) (trainer.Model, error) {
-	return c.model(spec, trainer.Stage{}, func(net classifier, s *nets.Scope, b trainer.Batch) []trainer.Term {
-		return []trainer.Term{net.labelLoss(s, net.features(s, b.X), b.Y)}
-	})
+	return c.model(spec, trainer.Stage{}, risk)
+}
+
+func risk(net classifier, s *nets.Scope, b trainer.Batch) []trainer.Term {
+	return []trainer.Term{net.labelLoss(s, net.features(s, b.X), b.Y)}
 }

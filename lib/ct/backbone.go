@@ -22,7 +22,7 @@ func (features) Encode(_ *nets.Scope, x *graph.Node, spec datasets.Spec) dist.No
 type fineTuned struct{ RepresentationSettings }
 
 func (fineTuned) Encode(s *nets.Scope, x *graph.Node, spec datasets.Spec) dist.Normal {
-	return dist.Normal{Mean: nets.TunedBackbone(s, x, spec)}
+	return dist.Normal{Mean: nets.BatchNorm(s.In("norm"), nets.TunedBackbone(s, x, spec))}
 }
 
 func (f fineTuned) Stages(spec datasets.Spec) []trainer.Stage {
