@@ -85,14 +85,17 @@ func (c config) thinAndValidate(all catalog, parts map[string][]int) error {
 	return c.checkRare(all, parts["train"])
 }
 
-// checkRare refuses a class of one example, which is a typing error, a row of totals or a measurement.
+// checkRare refuses a table's class of one example, which is a typing error, a row of totals or a measurement.
 func (c config) checkRare(all catalog, members []int) error {
+	if c.continuous || all.x.photo != nil {
+		return nil
+	}
 	counts := map[string]int{}
 	for _, i := range members {
 		counts[nameKey(all.rows[i].Label)]++
 	}
 	for _, i := range members {
-		if label := all.rows[i].Label; !c.continuous && label != "" && counts[nameKey(label)] == 1 {
+		if label := all.rows[i].Label; label != "" && counts[nameKey(label)] == 1 {
 			return all.errorAt(i, "it is the only training example of class %q (for a numeric label, use --continuous or datasets.ContinuousLabel)", label)
 		}
 	}

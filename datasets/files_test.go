@@ -55,14 +55,13 @@ func TestClassesAreMatchedByName(t *testing.T) {
 func TestUnclearFoldersAreRefused(t *testing.T) {
 	target := datasets.Target("z")
 	for want, task := range map[string]*datasets.Task{
-		"which domain to leave out":      datasets.Folder(PhotoFolder(t, 2, "x/a", "x/b", "z/a")),
-		"has no domains":                 datasets.Folder(PhotoFolder(t, 2, "a", "b"), target),
-		`unknown class "c"`:              datasets.Folder(PhotoFolder(t, 2, "x/a", "x/b", "z/c"), target),
-		"different depths":               datasets.Folder(PhotoFolder(t, 2, "a", "a/more", "b")),
-		"it has no label":                datasets.Folder(PhotoFolder(t, 2, "x/a", "x/b", "y", "z/a"), target),
-		"both a source and the target":   datasets.Folder(PhotoFolder(t, 2, "x/a", "z/a"), target, datasets.Sources("z")),
-		"holds no images":                datasets.Folder(t.TempDir()),
-		"only training example of class": datasets.Folder(PhotoFolder(t, 1, "a", "b")),
+		"which domain to leave out":    datasets.Folder(PhotoFolder(t, 2, "x/a", "x/b", "z/a")),
+		"has no domains":               datasets.Folder(PhotoFolder(t, 2, "a", "b"), target),
+		`unknown class "c"`:            datasets.Folder(PhotoFolder(t, 2, "x/a", "x/b", "z/c"), target),
+		"different depths":             datasets.Folder(PhotoFolder(t, 2, "a", "a/more", "b")),
+		"it has no label":              datasets.Folder(PhotoFolder(t, 2, "x/a", "x/b", "y", "z/a"), target),
+		"both a source and the target": datasets.Folder(PhotoFolder(t, 2, "x/a", "z/a"), target, datasets.Sources("z")),
+		"holds no images":              datasets.Folder(t.TempDir()),
 	} {
 		_, err := task.Data()
 		ErrorWith(t, err, want)
@@ -180,6 +179,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		strings.Replace(table, "2.5", "", 1):         {"line 3", "width"},
 		strings.Replace(table, "2.5", `"1,234"`, 1):  {"line 3", "1,234"},
 		strings.Replace(table, "2.5", "2,5", 1):      {"line 3", "6 values"},
+		strings.Replace(table, ",a\n", ",aa\n", 1):   {"line 2", "only training example"},
 		strings.Replace(table, "label", "kind", 1):   {"--label"},
 		strings.Replace(table, "height", "Width", 1): {"two columns"},
 		strings.Replace(table, ",a\n", ",\xe9\n", 2): {"UTF-8"},

@@ -23,7 +23,7 @@ func nameKey(name string) string {
 
 func sameName(a, b string) bool { return nameKey(a) == nameKey(b) }
 
-// A vocabulary numbers the distinct names of a list, each under its first spelling.
+// A vocabulary numbers the distinct names of a list, each under its commonest spelling.
 type vocabulary struct {
 	names []string
 	index map[string]int // By every spelling.
@@ -32,11 +32,16 @@ type vocabulary struct {
 // newVocabulary puts numbers in order first, and then the other names. It leaves out blanks.
 func newVocabulary(all []string) vocabulary {
 	v := vocabulary{index: map[string]int{}}
-	keys, spellings := map[string]string{}, map[string]string{}
+	keys, spellings, counts := map[string]string{}, map[string]string{}, map[string]int{}
 	for _, name := range all {
-		if _, seen := keys[name]; !seen && name != "" {
+		if name == "" {
+			continue
+		}
+		if counts[name]++; counts[name] == 1 {
 			keys[name] = nameKey(name)
-			spellings[keys[name]] = cmp.Or(spellings[keys[name]], norm.NFC.String(name))
+		}
+		if counts[name] > counts[spellings[keys[name]]] {
+			spellings[keys[name]] = name
 		}
 	}
 	var sorted []string
@@ -46,7 +51,7 @@ func newVocabulary(all []string) vocabulary {
 	slices.SortFunc(sorted, func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a, b)) })
 	place := map[string]int{}
 	for i, key := range sorted {
-		v.names, place[key] = append(v.names, spellings[key]), i
+		v.names, place[key] = append(v.names, norm.NFC.String(spellings[key])), i
 	}
 	for name, key := range keys {
 		v.index[name] = place[key]

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -32,8 +33,11 @@ func CSV(path string, options ...Option) *Task {
 			names = []string{c.label}
 		}
 		s, err := sheet.Read(path, names...)
+		if errors.Is(err, sheet.ErrNoHeader) {
+			err = fmt.Errorf("%w (--label or datasets.LabelColumn names another)", err)
+		}
 		if err != nil {
-			return catalog{}, fmt.Errorf("%w (--label or datasets.LabelColumn names the label's column)", err)
+			return catalog{}, err
 		}
 		if found := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return s.Column(name) < 0 }); len(found) > 1 && found[0] != "label" {
 			return catalog{}, fmt.Errorf("%s: the label could be %s: say which, with --label or datasets.LabelColumn", path, strings.Join(found, " or "))

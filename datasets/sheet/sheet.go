@@ -24,6 +24,9 @@ const MaxBytes = 2 << 30
 // headerWithin is how many rows may stand above the header.
 const headerWithin = 50
 
+// ErrNoHeader is returned, wrapped, for a file in which no row has one of the names asked for.
+var ErrNoHeader = errors.New("no header row")
+
 // A Sheet is a header and the rows below it, trimmed, none shorter than it, and none empty.
 type Sheet struct {
 	Path   string
@@ -58,7 +61,7 @@ func Read(path string, names ...string) (*Sheet, error) {
 		}
 	}
 	if best == nil {
-		return nil, fmt.Errorf("%s has no header row with a column named %s", path, strings.Join(names, " or "))
+		return nil, fmt.Errorf("%s has %w with a column named %s", path, ErrNoHeader, strings.Join(names, " or "))
 	}
 	return best, best.readRows(rest)
 }
@@ -162,7 +165,7 @@ func (s *Sheet) Number(row, column int) (float32, error) {
 	}
 	value, err := strconv.ParseFloat(text, 32)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
-		return 0, fmt.Errorf("%s: %s is %q, which is not a plain number: use one decimal mark throughout, with no units, blanks or separators of thousands", s.Place(row), s.Header[column], cell)
+		return 0, fmt.Errorf("%s: %s is %q, which is not a plain number: use one decimal mark throughout, with no units, blanks or separators of thousands, or remove the column", s.Place(row), s.Header[column], cell)
 	}
 	return float32(value), nil
 }
