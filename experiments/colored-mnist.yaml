@@ -11,7 +11,7 @@ methods:
   - {name: genint, set: {lr: 1.89e-3, l2: 2.99e-6, kl_weight: 0.942, reach: 1.31}, published: {iid: "58.5", ood: "29.6"}}
   - {name: groupdro, set: {lr: 1.06e-3, l2: 3.66e-6, group_lr: 2.03e-3}}
   - {name: dfr, set: {lr: 1.26e-3, l2: 1.03e-5, l1: 0.0378}}
-  - {name: coral, set: {lr: 9.96e-4, l2: 4.91e-6, weight: 8.87}}
+  - {name: coral, set: {lr: 9.96e-4, l2: 4.91e-6, weight: 8.87, warm_start: false}}
   - {name: ct-ablation, published: {iid: "97.4", ood: "38.8"}}
   - {name: ct, published: {iid: "82.9", ood: "51.4"}}
   - ct-control

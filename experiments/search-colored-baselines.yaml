@@ -4,5 +4,6 @@ tasks:
 seeds: 1
 first_seed: 100
 selection: oracle
+set: {warm_start: false}
 trials: 8
 methods: [erm, irm, rsc, genint, groupdro, dfr, coral]

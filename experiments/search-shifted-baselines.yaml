@@ -3,6 +3,7 @@ tasks: [shifted-mnist]
 seeds: 1
 first_seed: 100
 selection: oracle
+set: {warm_start: false}
 trials: 8 # As many as CSG-DA had.
 methods:
   - {name: cnbb, trials: 12} # As many as CSG-ind had.

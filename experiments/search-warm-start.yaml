@@ -3,6 +3,7 @@ tasks: [shifted-mnist]
 seeds: 2
 first_seed: 101
 selection: oracle
+set: {warm_start: false}
 methods:
   - name: dann
     candidates:

@@ -19,7 +19,7 @@ type BNMSettings struct {
 
 // BNM needs classes and unlabelled target inputs.
 func BNM(options ...func(*BNMSettings)) BNMSettings {
-	return configure(BNMSettings{Settings: ERM(), Weight: 1}, options)
+	return configure(BNMSettings{Settings: warmERM(), Weight: 1}, options)
 }
 
 // Name implements trainer.Method.

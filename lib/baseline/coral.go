@@ -22,7 +22,7 @@ type CORALSettings struct {
 
 // CORAL needs environments or unlabelled target inputs.
 func CORAL(options ...func(*CORALSettings)) CORALSettings {
-	return configure(CORALSettings{Settings: ERM(), Weight: 1, Align: "auto"}, options)
+	return configure(CORALSettings{Settings: warmERM(), Weight: 1, Align: "auto"}, options)
 }
 
 // Name implements trainer.Method.

@@ -19,7 +19,7 @@ type DANSettings struct {
 
 // DAN needs unlabelled target inputs.
 func DAN(options ...func(*DANSettings)) DANSettings {
-	return configure(DANSettings{Settings: ERM(), Weight: 1}, options)
+	return configure(DANSettings{Settings: warmERM(), Weight: 1}, options)
 }
 
 // Name implements trainer.Method.

@@ -22,7 +22,7 @@ type DANNSettings struct {
 
 // DANN needs unlabelled target inputs.
 func DANN(options ...func(*DANNSettings)) DANNSettings {
-	return configure(DANNSettings{Settings: ERM(), Weight: 1, Discriminator: 128}, options)
+	return configure(DANNSettings{Settings: warmERM(), Weight: 1, Discriminator: 128}, options)
 }
 
 // Name implements trainer.Method.

@@ -13,6 +13,9 @@ func ERM(options ...func(*Settings)) Settings {
 	return configure(c, options)
 }
 
+// warmERM is where the adaptation methods start. From random weights they often align the domains with the classes swapped.
+func warmERM() Settings { return ERM(func(c *Settings) { c.WarmStart = true }) }
+
 // Name implements trainer.Method.
 func (Settings) Name() string { return "erm" }
 

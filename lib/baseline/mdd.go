@@ -21,7 +21,7 @@ type MDDSettings struct {
 
 // MDD needs classes and unlabelled target inputs.
 func MDD(options ...func(*MDDSettings)) MDDSettings {
-	return configure(MDDSettings{Settings: ERM(), Weight: 1, Margin: 4}, options)
+	return configure(MDDSettings{Settings: warmERM(), Weight: 1, Margin: 4}, options)
 }
 
 // Name implements trainer.Method.

@@ -142,7 +142,7 @@ func TestEachMethodBeatsERMOnItsProblem(t *testing.T) {
 			t.Parallel()
 			task := problem(c.draw)
 			accuracy := func(method trainer.Method, settings string) (mean float64) {
-				method = Must(methods.With(method, strings.Fields("batch=64 "+settings)...))
+				method = Must(methods.With(method, strings.Fields("batch=64 warm_start=false "+settings)...))
 				for _, run := range lab.Seeds(seeds, task, method, lab.Target("test"), lab.Device(device.Go), lab.StoreIn(t.TempDir()), lab.Quiet()) {
 					mean += Must(run.Score("test")) / seeds
 				}
