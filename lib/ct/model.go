@@ -137,9 +137,10 @@ func (m *Model) Intervened(x *graph.Node) *graph.Node {
 	return graph.ReduceMean(graph.Reshape(p, x.Shape().Dim(0), -1, len(m.Spec.Classes)), 1)
 }
 
-// FromBagAlone is the read-out's prediction from an x' and no r.
+// FromBagAlone is the read-out's prediction from an x' and no r, against that from the bank's mean x'.
 func (m *Model) FromBagAlone(x *graph.Node) *graph.Node {
-	return m.fromHidden(m.fromBag(m.Bag(x))).Prediction()
+	typical := m.fromHidden(graph.ReduceAndKeep(m.projectedBank().Value(), graph.ReduceMean, 0))
+	return graph.Softmax(graph.Sub(m.fromHidden(m.fromBag(m.Bag(x))).Logits, typical.Logits))
 }
 
 // predictWithoutX is the control's Σ_r P(r|x) P(y|r).

@@ -3,10 +3,10 @@ package nets
 import (
 	"fmt"
 
-	"github.com/gomlx/compute/gobackend"
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/lib/device"
 	"github.com/causalnb/causalnb/lib/dist"
 	"github.com/causalnb/causalnb/lib/pretrained"
 )
@@ -26,7 +26,7 @@ func LoadBackbone(spec datasets.Spec) (*pretrained.Model, error) {
 // FrozenBackbone returns a model's features of pixels. The Go backend is faster with the weights as constants.
 // PJRT would be slow to compile those, so there they are variables, and the program must be in Training mode.
 func FrozenBackbone(s *Scope, model *pretrained.Model, pixels *graph.Node) *graph.Node {
-	if s.Graph().Backend().Name() != gobackend.BackendName {
+	if s.Graph().Backend().Name() != device.Host().Name() {
 		return applyBackbone(s.Frozen(), model, pixels)
 	}
 	output := model.Apply(pixels, nil)

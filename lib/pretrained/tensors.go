@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gomlx/gomlx/core/graph"
+	gomlx "github.com/gomlx/gomlx/core/tensors"
 	"github.com/nlpodyssey/safetensors"
 
 	"github.com/causalnb/causalnb/internal/mapped"
@@ -76,7 +77,7 @@ func (n network) get(name string) tensor {
 }
 
 func (n network) constant(t tensor) *graph.Node {
-	return graph.Reshape(graph.Const(n.graph, t.values), t.dims...)
+	return graph.ConstTensor(n.graph, gomlx.FromFlatDataAndDimensions(t.values, t.dims...))
 }
 
 func (n network) weight(name string) *graph.Node {
