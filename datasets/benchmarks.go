@@ -202,6 +202,7 @@ func Waterbirds(options ...Option) *Task {
 		for i, row := range all.rows {
 			all.rows[i].Label = numbered([]string{"land bird", "water bird"}, row.Label)
 			all.rows[i].Group = numbered([]string{"on land", "on water"}, row.Group)
+			all.rows[i].Split = numbered([]string{"train", "val", "test"}, row.Split)
 		}
 		return all, err
 	})

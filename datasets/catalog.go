@@ -30,10 +30,10 @@ type catalog struct {
 	place   func(i int) string
 }
 
-// splitKinds has the usual spellings, and Waterbirds' numbers.
+// splitKinds has the usual spellings. Numbers are not among them, since 1 may be validation or test.
 var splitKinds = map[string]string{
-	"": "", "train": "train", "training": "train", "0": "train", "test": "test", "testing": "test", "2": "test",
-	"val": "val", "valid": "val", "validation": "val", "crossval": "val", "dev": "val", "1": "val",
+	"": "", "train": "train", "training": "train", "test": "test", "testing": "test",
+	"val": "val", "valid": "val", "validation": "val", "crossval": "val", "dev": "val",
 }
 
 // catalogOptions are those that divide takes.

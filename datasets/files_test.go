@@ -176,13 +176,14 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		}
 	}
 	for content, parts := range map[string][]string{
-		strings.Replace(table, "2.5", "", 1):         {"line 3", "width"},
-		strings.Replace(table, "2.5", `"1,234"`, 1):  {"line 3", "1,234"},
-		strings.Replace(table, "2.5", "2,5", 1):      {"line 3", "6 values"},
-		strings.Replace(table, ",a\n", ",aa\n", 1):   {"line 2", "only training example"},
-		strings.Replace(table, "label", "kind", 1):   {"--label"},
-		strings.Replace(table, "height", "Width", 1): {"two columns"},
-		strings.Replace(table, ",a\n", ",\xe9\n", 2): {"UTF-8"},
+		strings.Replace(table, "2.5", "", 1):                       {"line 3", "width"},
+		strings.Replace(table, "2.5", `"1,234"`, 1):                {"line 3", "1,234"},
+		strings.Replace(table, "2.5", "2,5", 1):                    {"line 3", "6 values"},
+		strings.Replace(table, ",a\n", ",aa\n", 1):                 {"line 2", "only training example"},
+		strings.NewReplacer(",", ";", ".5", ".500").Replace(table): {"line 2", "1.500"},
+		strings.Replace(table, "label", "kind", 1):                 {"--label"},
+		strings.Replace(table, "height", "Width", 1):               {"two columns"},
+		strings.Replace(table, ",a\n", ",\xe9\n", 2):               {"UTF-8"},
 	} {
 		_, err := readTable(t, content)
 		ErrorWith(t, err, parts...)

@@ -65,7 +65,7 @@ func photoCatalog(root string, paths []string, rows []Row, tolerance photo.Toler
 
 // layout reads each image's folders as its domain, split and class. It refuses what fits no one layout.
 func layout(root string, places [][]string) ([]Row, error) {
-	isSplit := func(name string) bool { return splitKinds[nameKey(name)] != "" && strings.Trim(name, "012") != "" }
+	isSplit := func(name string) bool { return splitKinds[nameKey(name)] != "" }
 	deepest := slices.MaxFunc(places, func(a, b []string) int { return len(a) - len(b) })
 	depth, splitAt := len(deepest)-1, -1
 	if depth >= 2 && !slices.ContainsFunc(places, func(p []string) bool { return len(p) < depth || !isSplit(p[depth-2]) }) {

@@ -42,7 +42,7 @@ func readNpyFolder(dir string) (all catalog, err error) {
 			return all, err
 		}
 		var row Row
-		if splitKinds[nameKey(part)] != "" && len(part) > 1 {
+		if splitKinds[nameKey(part)] != "" {
 			row.Split = part
 		} else if part != "." {
 			row.Domain = part

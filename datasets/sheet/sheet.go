@@ -33,8 +33,8 @@ type Sheet struct {
 	Header []string
 	Rows   [][]string
 	lines  []int
-	// decimalComma says that numbers are written as 1,5.
-	decimalComma bool
+	// decimalComma and decimalPoint say that some number, such as 1,5 or 0.125, can be read no other way.
+	decimalComma, decimalPoint bool
 }
 
 // Read takes commas, semicolons, tabs or bars between values. The header is the first row with one of the given names.
@@ -89,11 +89,18 @@ func trimmed(row []string) []string {
 func filled(cell string) bool { return cell != "" }
 
 var (
-	commaNumber = regexp.MustCompile(`^[-+−]?\d*,\d+([eE][-+]?\d+)?$`)
-	thousands   = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
+	fraction  = regexp.MustCompile(`^[-+−]?\d*[.,]\d+([eE][-+]?\d+)?$`)
+	thousands = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
 )
 
+func provesMark(row []string, mark string) bool {
+	return slices.ContainsFunc(row, func(cell string) bool {
+		return strings.Contains(cell, mark) && fraction.MatchString(cell) && !thousands.MatchString(cell)
+	})
+}
+
 func (s *Sheet) readRows(reader *csv.Reader) error {
+	s.decimalPoint = reader.Comma != ';' // Semicolons come from places where 1.234 is a thousand and more.
 	for {
 		row, err := reader.Read()
 		if errors.Is(err, io.EOF) {
@@ -109,9 +116,7 @@ func (s *Sheet) readRows(reader *csv.Reader) error {
 		if len(row) > len(s.Header) && slices.ContainsFunc(row[len(s.Header):], filled) {
 			return fmt.Errorf("%s: it has %d values, and the header %d", s.Place(len(s.Rows)-1), len(row), len(s.Header))
 		}
-		s.decimalComma = s.decimalComma || slices.ContainsFunc(row, func(cell string) bool {
-			return strings.Contains(cell, ",") && commaNumber.MatchString(cell) && !thousands.MatchString(cell)
-		})
+		s.decimalComma, s.decimalPoint = s.decimalComma || provesMark(row, ","), s.decimalPoint || provesMark(row, ".")
 	}
 	if len(s.Rows) == 0 {
 		return fmt.Errorf("%s has no rows below its header", s.Path)
@@ -164,7 +169,7 @@ func (s *Sheet) Number(row, column int) (float32, error) {
 		text = strings.NewReplacer(",", ".", ".", ",").Replace(text)
 	}
 	value, err := strconv.ParseFloat(text, 32)
-	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+	if err != nil || !s.decimalComma && !s.decimalPoint && strings.Contains(cell, ".") || math.IsNaN(value) || math.IsInf(value, 0) {
 		return 0, fmt.Errorf("%s: %s is %q, which is not a plain number: use one decimal mark throughout, with no units, blanks or separators of thousands, or remove the column", s.Place(row), s.Header[column], cell)
 	}
 	return float32(value), nil

@@ -81,27 +81,14 @@ func with(task *datasets.Task, name, kind string, change func(*datasets.Data, *p
 	})
 }
 
-// View returns how a model that was trained on a task takes a photograph.
-func View(spec datasets.Spec) (photo.View, error) {
-	if spec.Backbone == "" {
-		return datasets.Thumbnail, nil
-	}
-	model, err := nets.LoadBackbone(spec)
-	if err != nil {
-		return photo.View{}, err
-	}
-	return model.View, nil
-}
-
-// Inputs turns new photographs into what a model that was trained on a task takes.
+// Inputs turns new photographs into what a model takes that was trained on a task with a backbone.
 func Inputs(spec datasets.Spec, photos []photo.Photo) (datasets.Inputs, error) {
-	if spec.Pixels || spec.Backbone == "" {
-		view, err := View(spec)
-		return datasets.FromPhotos(photos, view), err
-	}
 	model, err := nets.LoadBackbone(spec)
 	if err != nil {
 		return datasets.Inputs{}, err
+	}
+	if spec.FineTunes() {
+		return datasets.FromPhotos(photos, model.View), nil
 	}
 	stored, err := extract(model, photos, device.Auto)
 	if err != nil {

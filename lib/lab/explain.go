@@ -9,7 +9,6 @@ import (
 	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/causalnb/causalnb/datasets"
-	"github.com/causalnb/causalnb/lib/backbone"
 	"github.com/causalnb/causalnb/lib/ct"
 	"github.com/causalnb/causalnb/lib/eval"
 	"github.com/causalnb/causalnb/lib/explain"
@@ -42,18 +41,17 @@ func (r *Run) seer(x datasets.Inputs) (seer, error) {
 	if spec.Continuous() || !spec.Pixels && (spec.Backbone == "" || x.Photos() == nil) {
 		return s, fmt.Errorf("%s cannot be explained: that needs a classifier, and images", r)
 	}
-	if photos := x.Photos(); photos != nil {
-		view, err := backbone.View(spec)
-		if s.pixels = datasets.FromPhotos(photos, view); err != nil {
+	if photos := x.Photos(); photos != nil && spec.Backbone != "" {
+		model, err := nets.LoadBackbone(spec)
+		if err != nil {
 			return s, err
 		}
+		if s.pixels = datasets.FromPhotos(photos, model.View); !spec.Pixels {
+			s.inputs = func(scope *nets.Scope, x *graph.Node) *graph.Node { return nets.FrozenBackbone(scope, model, x) }
+			return s, nil
+		}
 	}
-	if spec.Pixels {
-		_, err = r.resultFor(s.pixels)
-		return s, err
-	}
-	model, err := nets.LoadBackbone(spec)
-	s.inputs = func(scope *nets.Scope, x *graph.Node) *graph.Node { return nets.FrozenBackbone(scope, model, x) }
+	_, err = r.resultFor(s.pixels)
 	return s, err
 }
 

@@ -15,7 +15,7 @@ import (
 // Photographs, in whatever form, first go through the backbone that the run was trained with.
 func (r *Run) Predict(x datasets.Inputs) ([][]float32, error) {
 	result, err := r.Result()
-	if photos := x.Photos(); err == nil && photos != nil {
+	if photos := x.Photos(); err == nil && photos != nil && result.Spec.Backbone != "" {
 		x, err = backbone.Inputs(result.Spec, photos)
 	}
 	if err == nil {
@@ -101,6 +101,9 @@ func (r *Run) data() (*datasets.Data, error) {
 	data, err := r.task.Data()
 	if err == nil && !slices.Equal(data.Classes, result.Spec.Classes) {
 		return nil, fmt.Errorf("the model has the classes %q, but task %s has %q", result.Spec.Classes, r.task.Name(), data.Classes)
+	}
+	if err == nil && (data.BackboneID != result.Spec.BackboneID || !slices.Equal(data.Columns, result.Spec.Columns)) {
+		return nil, fmt.Errorf("task %s has another backbone, or other columns, than the model was trained on", r.task.Name())
 	}
 	return data, err
 }
