@@ -81,17 +81,34 @@ func Once(weights nets.Weights, seed int, code nets.Code) ([]nets.Array, error) 
 }
 
 func traceBatch(f Func, x datasets.Inputs) (*nets.Program, int, error) {
-	for batch := min(maxBatch, x.Len()); ; batch /= 2 {
-		program, err := nets.Trace(device.Host(), nets.Evaluation, batched(f, batch, x.Shape()))
-		if err != nil || batch == 1 || !slices.ContainsFunc(program.Nodes(), tooLarge) {
+	for batch := min(maxBatch, x.Len()); ; {
+		var input *graph.Node
+		program, err := nets.Trace(device.Host(), nets.Evaluation, batched(func(s *nets.Scope, x *graph.Node) *graph.Node {
+			input = x
+			return f(s, x)
+		}, batch, x.Shape()))
+		if err != nil || batch == 1 {
 			return program, batch, err
 		}
+		largest := largestFrom(input, program.Nodes())
+		if largest <= maxValues {
+			return program, batch, nil
+		}
 		program.Close()
+		batch = max(1, batch*maxValues/largest)
 	}
 }
 
-func tooLarge(node *graph.Node) bool {
-	return node.Type() != graph.NodeTypeParameter && node.Type() != graph.NodeTypeConstant && node.NumOutputs() == 1 && node.Shape().Size() > maxValues
+// largestFrom is the size of the largest value that depends on the input. Weights do not shrink with the batch.
+func largestFrom(input *graph.Node, nodes []*graph.Node) (largest int) {
+	depends := map[*graph.Node]bool{input: true}
+	for _, node := range nodes {
+		depends[node] = depends[node] || slices.ContainsFunc(node.Inputs(), func(from *graph.Node) bool { return depends[from] })
+		if depends[node] && node.NumOutputs() == 1 {
+			largest = max(largest, node.Shape().Size())
+		}
+	}
+	return largest
 }
 
 func batched(f Func, batch int, shape []int) nets.Code {

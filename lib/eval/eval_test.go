@@ -6,9 +6,12 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gomlx/gomlx/core/graph"
+
 	"github.com/causalnb/causalnb/datasets"
 	. "github.com/causalnb/causalnb/internal/testenv"
 	"github.com/causalnb/causalnb/lib/eval"
+	"github.com/causalnb/causalnb/lib/nets"
 )
 
 func TestMetricsOfAWorkedExample(t *testing.T) {
@@ -71,5 +74,21 @@ func TestLeaders(t *testing.T) {
 		if got := eval.Leaders(c.results, c.lower); !slices.Equal(got, c.want) {
 			t.Errorf("%v gave %v, want %v", c.results, got, c.want)
 		}
+	}
+}
+
+func TestOnlyLargeActivationsShrinkABatch(t *testing.T) {
+	const wide = 5 << 20
+	x := Must(datasets.FromRows(slices.Repeat([][]float32{{1}}, 8)))
+	weights := nets.Weights{"w": {Dims: []int{1, wide}, Data: make([]float32, wide)}}
+	for want, spread := range map[float32]bool{8: false, 1: true} {
+		rows := Must(eval.Apply(weights, func(s *nets.Scope, x *graph.Node) *graph.Node {
+			w := graph.Square(s.Param("w", nets.Constant(0), 1, wide))
+			if spread {
+				w = graph.Mul(w, x)
+			}
+			return graph.Add(graph.MulScalar(x, x.Shape().Dim(0)), graph.ReduceAllSum(w))
+		}, x))
+		Close(t, "the batch's size", rows[0], []float32{want}, 0)
 	}
 }
