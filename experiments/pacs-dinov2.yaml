@@ -6,4 +6,14 @@ tasks:
   - {name: pacs, label: → C, target: cartoon, backbone: facebook/dinov2-small}
   - {name: pacs, label: → S, target: sketch, backbone: facebook/dinov2-small}
 seeds: 3
-methods: [erm, csg-ind, ct, ct-control, csg-da, dann, dan, cdan, mdd, bnm]
+methods:
+  - erm
+  - csg-ind
+  - ct
+  - ct-control
+  - csg-da
+  - {name: dann, set: {weight: 0.3}}
+  - {name: dan, set: {weight: 0.03, warm_start: false}}
+  - {name: cdan, set: {weight: 0.3, warm_start: false}}
+  - {name: mdd, set: {weight: 0.3}}
+  - {name: bnm, set: {weight: 0.03}}

@@ -94,10 +94,11 @@ func Features(c *Settings) {
 		Architecture: nets.Architecture{Net: "features", DimS: 32, DimV: 32, Width: 1},
 		Recipe:       trainer.FeaturesRecipe(),
 		Prior:        "fixed", PriorStd: 1,
-		Particles: 1, NoiseStd: 0.7, ELBOWeight: 0.03, TargetWeight: 0.03,
+		Particles: 1, NoiseStd: 0.7, ELBOWeight: 3e-3,
 	})
 	if c.Working == WorkingTarget {
-		c.SourceSteps, c.SourceRate, c.Prior = c.Steps, c.Rate, "mixture"
+		c.SourceSteps, c.SourceRate, c.Length, c.Rate = c.Steps, 3e-3, trainer.Steps(1200), 3e-3
+		c.Prior, c.PriorStd, c.ELBOWeight, c.TargetWeight = "mixture", 0.3, 0.03, 0.1
 	}
 }
 

@@ -102,7 +102,7 @@ func FineTuningRecipe() Recipe {
 
 // FeaturesRecipe trains a head on a backbone's features, or on a table.
 func FeaturesRecipe() Recipe {
-	recipe := Adam(3e-3, Steps(400))
+	recipe := Adam(1e-3, Steps(400))
 	recipe.Batch = 64
 	return recipe
 }
