@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -198,6 +199,20 @@ func TestASweepSharesItsRunsWithFit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "table.tex")
 	NoError(t, s.Table().Save(path))
 	Contains(t, string(Must(os.ReadFile(path+".json"))), cell.Keys[0], cell.Keys[1], `"device":"go"`, `"version"`)
+}
+
+func BenchmarkWorkers(b *testing.B) {
+	for _, workers := range []int{1, 2} {
+		b.Run(fmt.Sprint(workers), func(b *testing.B) {
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(workers))
+			for b.Loop() {
+				Must(sweep.Sweep{
+					Tasks: sweep.Tasks(datasets.ShiftedMNIST()), Methods: sweep.Named("erm", "csg-ind"), Space: sweep.Space{Set: sweep.Values{"steps": "400"}},
+					Seeds: 4, Device: "go", Store: b.TempDir(), Quiet: true,
+				}.Results())
+			}
+		})
+	}
 }
 
 func BenchmarkTableOf5000StoredRuns(b *testing.B) {
