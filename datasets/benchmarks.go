@@ -71,7 +71,7 @@ func PACS(options ...Option) *Task {
 		if found := lookFor(root, "art_painting"); found != nil {
 			root = filepath.Dir(found[0])
 		}
-		all, err := readFolder(root, photo.Strict)
+		all, err := readFolder(root)
 		if err != nil {
 			return all, err
 		}
@@ -133,7 +133,7 @@ func ImageCLEF(options ...Option) *Task {
 			lists = lookFor(root, "[bcip]List.txt")
 		}
 		if lists == nil {
-			return readFolder(root, photo.Strict)
+			return readFolder(root)
 		}
 		var paths []string
 		var rows []Row

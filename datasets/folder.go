@@ -24,7 +24,7 @@ const maxDepth = 12
 // val and test may stand beside train. The target domain and test may hold images with no class folders.
 // Its inputs are thumbnails until package backbone gives it a network.
 func Folder(path string, options ...Option) *Task {
-	return configure(config{}, options).catalogTask(filepath.Base(path), func(config) (catalog, error) { return readFolder(path, photo.Strict) })
+	return configure(config{}, options).catalogTask(filepath.Base(path), func(config) (catalog, error) { return readFolder(path) })
 }
 
 // Photos lists the images in files, folders and archives, at any depth.
@@ -46,7 +46,7 @@ func Photos(paths ...string) (all []photo.Photo, err error) {
 	return all, nil
 }
 
-func readFolder(path string, tolerance photo.Tolerance) (catalog, error) {
+func readFolder(path string) (catalog, error) {
 	root, places, err := findImages(path)
 	if err != nil {
 		return catalog{}, err
@@ -55,7 +55,7 @@ func readFolder(path string, tolerance photo.Tolerance) (catalog, error) {
 	if err != nil {
 		return catalog{}, err
 	}
-	return photoCatalog(root, joinAll(root, places), rows, tolerance)
+	return photoCatalog(root, joinAll(root, places), rows, photo.Strict)
 }
 
 func photoCatalog(root string, paths []string, rows []Row, tolerance photo.Tolerance) (catalog, error) {

@@ -75,7 +75,7 @@ func onImageNet(name string, options []Option, tests func(config, []string) ([]S
 		if c.dir == "" {
 			return data, errors.New("ImageNet has no download: name your copy with --data or datasets.Dir")
 		}
-		train, err := readFolder(filepath.Join(c.dir, "train"), photo.Strict)
+		train, err := readFolder(filepath.Join(c.dir, "train"))
 		if err == nil {
 			data, err = c.divide(train)
 		}
@@ -113,7 +113,7 @@ func (c config) readWordNetFolder(name string, download archive.Download, classe
 }
 
 func readClassFolders(dir, name string, number func(class string) int) (Split, error) {
-	all, err := readFolder(dir, photo.Strict)
+	all, err := readFolder(dir)
 	split := Split{Name: name, X: all.x}
 	for i, row := range all.rows {
 		if split.Y = append(split.Y, number(row.Label)); split.Y[i] < 0 {

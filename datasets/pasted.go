@@ -66,7 +66,7 @@ func drawFrom(pile []photo.Photo, part int, rng *rand.Rand) photo.Photo {
 
 // readPiles returns the photographs in each subfolder, in an order that has nothing to do with their names.
 func readPiles(dir string) (piles [][]photo.Photo, names []string, err error) {
-	all, err := readFolder(dir, photo.Strict)
+	all, err := readFolder(dir)
 	if err != nil {
 		return nil, nil, err
 	}

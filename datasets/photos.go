@@ -57,7 +57,10 @@ func (x Inputs) Photos() (photos []photo.Photo) {
 }
 
 // CutPatches takes PatchValues values, 2×2 pixels of 3 channels, every PatchSpacing pixels.
-const PatchValues, PatchSpacing = 12, 16
+const (
+	PatchValues  = 12
+	PatchSpacing = 16
+)
 
 // PatchShape is the shape of what CutPatches returns.
 func PatchShape(side int) []int {

@@ -16,8 +16,11 @@ import (
 	"github.com/causalnb/causalnb/internal/digest"
 )
 
-// MaxPixels is the largest image that is read, and MaxAspect the most that one side may be of the other.
-const MaxPixels, MaxAspect = 250_000_000, 100
+// The largest image that is read, and the most that one side may be of the other.
+const (
+	MaxPixels = 250_000_000
+	MaxAspect = 100
+)
 
 // A Photo is an image of any size that is read on demand.
 type Photo struct {
@@ -37,7 +40,10 @@ func FromImage(name string, picture image.Image) Photo {
 type Tolerance bool
 
 // Strict refuses such a file. Truncated reads what is there, as DomainBed does for VLCS.
-const Strict, Truncated Tolerance = false, true
+const (
+	Strict    Tolerance = false
+	Truncated Tolerance = true
+)
 
 func decodeFile(path string, tolerance Tolerance) (*image.NRGBA, error) {
 	content, err := os.ReadFile(path)

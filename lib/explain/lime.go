@@ -74,11 +74,11 @@ func Superpixels(pixels []float32, shape []int, grid int) []int {
 	labels := make([]int, height*width)
 	for i := range labels {
 		down, across := (float64(i/width)+0.5)*float64(grid)/float64(height), (float64(i%width)+0.5)*float64(grid)/float64(width)
-		point := append(points.RawRowView(i)[:0], down, across)
-		for _, level := range pixels[i*channels:][:channels] {
-			point = append(point, float64(level)/compactness)
+		point := points.RawRowView(i)
+		point[0], point[1], labels[i] = down, across, int(down)*grid+int(across)
+		for channel, level := range pixels[i*channels:][:channels] {
+			point[2+channel] = float64(level) / compactness
 		}
-		labels[i] = int(point[0])*grid + int(point[1])
 	}
 	for range rounds {
 		centres, counts := mat.NewDense(grid*grid, 2+channels, nil), make([]float64, grid*grid)
