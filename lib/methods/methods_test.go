@@ -23,7 +23,7 @@ func TestTextSettingsEqualTypedOnes(t *testing.T) {
 
 func TestWrongSettingsNameTheCause(t *testing.T) {
 	for setting, want := range map[string]string{
-		"epoch=5":       `unknown setting "epoch" (the nearest is "epochs"): choose from average, batch`,
+		"epoch=5":       `unknown setting "epoch" (the nearest is "epochs"): choose from average, backbone_share, batch`,
 		"epochs":        "name=value",
 		"epochs=many":   "epochs must be a number",
 		"batch=1.5":     "batch must be a whole number",
