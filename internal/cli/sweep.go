@@ -2,15 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/causalnb/causalnb/internal/choice"
+	"github.com/causalnb/causalnb/lib/store"
 	"github.com/causalnb/causalnb/lib/sweep"
 	"github.com/causalnb/causalnb/plotting"
 )
@@ -39,7 +37,7 @@ func (c sweepCommand) Run() error {
 	case c.Slurm:
 		return submit(plan)
 	case !c.Stored:
-		ctx, stop := untilSignal()
+		ctx, stop := store.UntilInterrupt()
 		defer stop()
 		if err := plan.Run(ctx); err != nil {
 			return err
@@ -116,11 +114,7 @@ type arrayTaskCommand struct {
 }
 
 func (c arrayTaskCommand) Run() error {
-	ctx, stop := untilSignal()
+	ctx, stop := store.UntilInterrupt()
 	defer stop()
 	return sweep.RunArrayTask(ctx, c.Dir, c.Task)
-}
-
-func untilSignal() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 }

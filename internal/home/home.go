@@ -19,13 +19,13 @@ func Path(elem ...string) string {
 		user, _ := os.UserHomeDir() // With no home folder, the working directory serves.
 		root = filepath.Join(user, ".local", "share", "causalnb")
 	}
-	return absolute(filepath.Join(append([]string{root}, elem...)...))
+	return Absolute(filepath.Join(append([]string{root}, elem...)...))
 }
 
 // Runs is the run store: $CAUSALNB_RUNS, or runs/ in the installation folder.
 func Runs() string {
 	if dir := os.Getenv(RunsEnv); dir != "" {
-		return absolute(dir)
+		return Absolute(dir)
 	}
 	return Path("runs")
 }
@@ -33,7 +33,8 @@ func Runs() string {
 // Plugins is where installation puts the PJRT CPU plugin.
 func Plugins() string { return Path("pjrt") }
 
-func absolute(path string) string {
+// Absolute leaves a path as it is if there is no working folder.
+func Absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs
 	}

@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/gomlx/compute/dtypes"
@@ -31,7 +28,7 @@ func extract(model *pretrained.Model, photos []photo.Photo, deviceName string) (
 	if len(s.read(photos)) == 0 {
 		return s, nil
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := store.UntilInterrupt()
 	defer stop()
 	shown := screen.New(false)
 	unlock, err := store.Default().Lock(ctx, s.id, func() { shown.Say(model.Name + ": waiting for another process that is extracting features") })

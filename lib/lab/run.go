@@ -14,11 +14,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"slices"
 	"sync"
-	"syscall"
 
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/internal/digest"
@@ -119,7 +116,7 @@ func (r Runs) members() []*Run { return slices.Clone(r) }
 
 // Result trains the run if need be. An interrupt saves it and returns an error; the next use resumes it.
 func (r *Run) Result() (*Result, error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := store.UntilInterrupt()
 	defer stop()
 	return r.ResultContext(ctx)
 }

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,6 +26,11 @@ var keyPattern = regexp.MustCompile(`^[0-9a-f]{32}$`)
 
 // ErrInterrupted is returned, wrapped, when work is stopped from outside. What is done is in the store.
 var ErrInterrupted = errors.New("interrupted")
+
+// UntilInterrupt returns a context that ends on SIGINT or SIGTERM, which leaves time to save.
+func UntilInterrupt() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+}
 
 // A Store is a folder of runs, which any number of processes may share.
 type Store struct{ Dir string }

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/causalnb/causalnb/internal/digest"
+	"github.com/causalnb/causalnb/internal/home"
 )
 
 // maxArray is within Slurm's default MaxArraySize. With more jobs, each task of the array takes several.
@@ -49,7 +50,7 @@ func (p *Plan) Submit(command string) (Submission, error) {
 	if err != nil || len(jobs) == 0 {
 		return Submission{}, err
 	}
-	name := "causalnb-" + digest.Of(p.digest(), p.seeds(), absolute(p.store.Dir))[:12]
+	name := "causalnb-" + digest.Of(p.digest(), p.seeds(), home.Absolute(p.store.Dir))[:12]
 	queued, err := slurm("squeue", "--me", "--noheader", "--name", name, "--format", "%F")
 	if err != nil {
 		return Submission{}, err
@@ -77,20 +78,20 @@ func (p *Plan) snapshot() ([]byte, error) {
 	if slices.ContainsFunc(s.Tasks, func(t Task) bool { return t.Custom != nil }) || slices.ContainsFunc(s.Methods, func(m Method) bool { return m.Custom != nil }) {
 		return nil, errors.New("a sweep on Slurm needs built-in tasks and methods, given by name")
 	}
-	s.Store, s.Workers, s.Tasks = absolute(p.store.Dir), 1, slices.Clone(s.Tasks)
+	s.Store, s.Workers, s.Tasks = home.Absolute(p.store.Dir), 1, slices.Clone(s.Tasks)
 	for i, task := range s.Tasks {
 		if task.Data != "" {
-			s.Tasks[i].Data = absolute(task.Data)
+			s.Tasks[i].Data = home.Absolute(task.Data)
 		}
 		if _, err := os.Stat(task.Network.Backbone); err == nil {
-			s.Tasks[i].Network.Backbone = absolute(task.Network.Backbone)
+			s.Tasks[i].Network.Backbone = home.Absolute(task.Network.Backbone)
 		}
 	}
 	return yaml.Marshal(s)
 }
 
 func (p *Plan) writeSubmission(name string, snapshot []byte, jobs []job) (string, error) {
-	parent := absolute(filepath.Join(p.store.Dir, "slurm"))
+	parent := home.Absolute(filepath.Join(p.store.Dir, "slurm"))
 	if err := os.MkdirAll(parent, 0o755); err != nil {
 		return "", err
 	}
@@ -145,9 +146,4 @@ func slurm(program string, args ...string) (string, error) {
 		err = fmt.Errorf("%s: %w: %s", program, err, strings.TrimSpace(stderr.String()))
 	}
 	return strings.TrimSpace(string(output)), err
-}
-
-func absolute(path string) string {
-	abs, _ := filepath.Abs(path) // It fails only with no working folder, where no relative path could be used.
-	return abs
 }

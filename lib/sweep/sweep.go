@@ -8,13 +8,9 @@
 package sweep
 
 import (
-	"context"
-	"os"
-	"os/signal"
-	"syscall"
-
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/lib/backbone"
+	"github.com/causalnb/causalnb/lib/store"
 	"github.com/causalnb/causalnb/lib/trainer"
 	"github.com/causalnb/causalnb/plotting"
 )
@@ -137,7 +133,7 @@ func (s Sweep) Results() (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := store.UntilInterrupt()
 	defer stop()
 	if err := plan.Run(ctx); err != nil {
 		return nil, err
