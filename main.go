@@ -10,7 +10,7 @@ import (
 
 // source is the library, which installation unpacks for notebook cells to compile against.
 //
-//go:embed go.mod go.sum lib datasets experiments plotting internal/choice internal/digest internal/home internal/mapped internal/parallel internal/screen internal/seeded internal/version
+//go:embed go.mod go.sum lib datasets experiments plotting internal/choice internal/digest internal/fuse internal/home internal/mapped internal/parallel internal/screen internal/seeded internal/version
 var source embed.FS
 
 func main() { os.Exit(cli.Main(os.Args, source)) }

@@ -22,7 +22,7 @@ type Finding struct {
 
 // Diagnose checks each part, and changes nothing.
 func Diagnose(source fs.FS) []Finding {
-	_, jupyterErr := jupyter("nbconvert")
+	_, jupyterErr := jupyterCommand("nbconvert")
 	_, cpuErr := device.Open(device.CPU)
 	_, cudaErr := device.Open(device.CUDA)
 	mnistDir, hasMNIST := datasets.InstalledMNIST()

@@ -17,8 +17,8 @@ import (
 	"github.com/causalnb/causalnb/internal/home"
 )
 
-// jupyter returns the command for a Jupyter application: from the installation, or else the user's own.
-func jupyter(application string, args ...string) (*exec.Cmd, error) {
+// jupyterCommand returns the command for a Jupyter application: from the installation, or else the user's own.
+func jupyterCommand(application string, args ...string) (*exec.Cmd, error) {
 	if _, err := os.Stat(venvPython()); err == nil && isDone(home.Path("jupyter"), jupyterPackages) {
 		pythonModule := map[string]string{"lab": "jupyterlab", "nbconvert": "nbconvert"}[application]
 		return exec.Command(venvPython(), append([]string{"-m", pythonModule}, args...)...), nil
@@ -36,7 +36,7 @@ func OpenLab(args []string) error {
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--allow-root")
 	}
-	command, err := jupyter("lab", append(flags, args...)...)
+	command, err := jupyterCommand("lab", append(flags, args...)...)
 	if err := errors.Join(err, checkKernelspec()); err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func nbconvert(path string, args ...string) ([]byte, error) {
 	}
 	// nbconvert takes its argument for a pattern, in which [*] is a literal star.
 	literal := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path)
-	command, err := jupyter("nbconvert", append(args, "--stdout", "--log-level=ERROR", literal)...)
+	command, err := jupyterCommand("nbconvert", append(args, "--stdout", "--log-level=ERROR", literal)...)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/causalnb/causalnb/internal/home"
+	"github.com/causalnb/causalnb/internal/jupyter"
 )
 
 const (
@@ -75,4 +76,16 @@ func output(dir string, env []string, program string, args ...string) (string, e
 		return "", fmt.Errorf("%s %s: %w\n%s%s", filepath.Base(program), strings.Join(args, " "), err, stdout, stderr.String())
 	}
 	return strings.TrimSpace(string(stdout)), nil
+}
+
+// Start runs the installed kernel for a front end in this process. env adds to its environment.
+func Start(env ...string) (*jupyter.Client, error) {
+	if err := checkTools(); err != nil {
+		return nil, err
+	}
+	return jupyter.Start(func(connectionFile string) *exec.Cmd {
+		command := exec.Command(toolPath("gonb"), "--kernel", connectionFile, "--raw_error")
+		command.Env = append(cellEnvironment(), env...)
+		return command
+	})
 }

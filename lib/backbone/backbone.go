@@ -90,7 +90,16 @@ func Inputs(spec datasets.Spec, photos []photo.Photo) (datasets.Inputs, error) {
 	if spec.FineTunes() {
 		return datasets.FromPhotos(photos, model.View), nil
 	}
-	stored, err := extract(model, photos, device.Auto)
+	return Extract(device.Auto, spec.Backbone, photos)
+}
+
+// Extract returns a backbone's features of photographs. They are stored, as a task's are.
+func Extract(deviceName, name string, photos []photo.Photo) (datasets.Inputs, error) {
+	model, err := pretrained.Load(name)
+	if err != nil {
+		return datasets.Inputs{}, err
+	}
+	stored, err := extract(model, photos, deviceName)
 	if err != nil {
 		return datasets.Inputs{}, err
 	}

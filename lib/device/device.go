@@ -25,7 +25,8 @@ const (
 )
 
 // The memory probe would cost each new process 256 MiB, and no_probe keeps the work split fixed.
-const goConfig = "go:no_probe"
+// Results are copied out of the activation arena, and a step's results are all its gradients.
+const goConfig = "go:no_probe,activation_arena=false"
 
 // Names lists what Check and Choose accept.
 func Names() []string { return []string{Auto, Go, CPU, CUDA} }

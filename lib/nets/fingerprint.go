@@ -15,7 +15,7 @@ import (
 // values of its weights. It does not depend on the device, or on how the Go source is written.
 func Fingerprint(mode Mode, code Code) (string, error) {
 	r := &recorder{hash: digest.New(), ids: map[any]int{}}
-	p, err := Trace(recordingBackend{device.Host(), r}, mode, code)
+	p, err := trace(recordingBackend{device.Host(), r}, mode, code)
 	if err != nil {
 		return "", err
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/graph"
 
+	"github.com/causalnb/causalnb/internal/fuse"
+	"github.com/causalnb/causalnb/lib/device"
 	"github.com/causalnb/causalnb/lib/pretrained"
 )
 
@@ -34,6 +36,9 @@ type Program struct {
 	outputs   []*graph.Node
 	updated   []*Variable
 	maps      pretrained.Maps
+	// host is the backend if that is the Go one, where inPlace does any updates.
+	host    compute.Backend
+	inPlace *inPlace
 }
 
 // A feed is one parameter of the graph: a variable, noise to draw, or else a caller's input.
@@ -46,6 +51,17 @@ type feed struct {
 
 // Trace records code without compiling it. A panic in the code comes back as an error.
 func Trace(backend compute.Backend, mode Mode, code Code) (*Program, error) {
+	if backend.Name() != device.Host().Name() {
+		return trace(backend, mode, code)
+	}
+	p, err := trace(fuse.Backend(backend), mode, code)
+	if err == nil {
+		p.host = backend
+	}
+	return p, err
+}
+
+func trace(backend compute.Backend, mode Mode, code Code) (*Program, error) {
 	p := &Program{graph: graph.NewGraph(backend, "causalnb"), mode: mode, variables: map[string]*Variable{}}
 	err := catch(func() {
 		for i, output := range code(&Scope{program: p}) {
@@ -72,7 +88,14 @@ func (p *Program) Compile() error {
 	if p.graph.IsCompiled() {
 		return nil
 	}
-	return catch(func() { check(p.graph.Compile(p.results()...)) })
+	return catch(func() {
+		results := p.results()
+		if p.host != nil && len(p.updated) > 0 {
+			p.inPlace = newInPlace(p.host, p.updated)
+			results = slices.Concat(p.outputs, p.inPlace.computed)
+		}
+		check(p.graph.Compile(results...))
+	})
 }
 
 // Close frees the program.

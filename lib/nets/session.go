@@ -54,21 +54,27 @@ func (s *Session) Run(p *Program, inputs Inputs, rng *rand.Rand) (outputs []Arra
 		buffers, donate := make([]compute.Buffer, len(p.feeds)), make([]bool, len(p.feeds))
 		for i, f := range p.feeds {
 			if f.variable != nil {
-				buffers[i], donate[i] = s.variable(f, p.mode), f.variable.changed()
+				buffers[i], donate[i] = s.variable(f, p.mode), f.variable.changed() && p.inPlace == nil
 				continue
 			}
 			buffers[i] = must(s.backend.BufferFromFlatData(0, f.data(inputs, rng), f.shape))
 			defer func() { _ = buffers[i].Finalize() }()
 		}
-		results := p.graph.RunWithBuffers(buffers, donate, 0)
-		for i, v := range p.updated {
-			_ = s.buffers[v.Name].Finalize() // It was donated, so only its handle is left.
-			s.buffers[v.Name] = must(results[len(p.outputs)+i].DonateBuffer(s.backend, 0))
+		var results []compute.Buffer
+		for _, result := range p.graph.RunWithBuffers(buffers, donate, 0) {
+			results = append(results, must(result.DonateBuffer(s.backend, 0)))
 		}
 		for _, result := range results[:len(p.outputs)] {
-			buffer := must(result.DonateBuffer(s.backend, 0))
-			outputs = append(outputs, download(buffer))
-			check(buffer.Finalize())
+			outputs = append(outputs, download(result))
+			check(result.Finalize())
+		}
+		if results = results[len(p.outputs):]; p.inPlace != nil {
+			p.inPlace.apply(buffers, results)
+			return
+		}
+		for i, v := range p.updated {
+			_ = s.buffers[v.Name].Finalize() // It was donated, so only its handle is left.
+			s.buffers[v.Name] = results[i]
 		}
 	})
 	return outputs, err

@@ -6,6 +6,7 @@ import (
 	"github.com/gomlx/compute/dtypes"
 
 	"github.com/causalnb/causalnb/datasets"
+	"github.com/causalnb/causalnb/internal/parallel"
 	"github.com/causalnb/causalnb/internal/seeded"
 	"github.com/causalnb/causalnb/lib/nets"
 )
@@ -84,7 +85,7 @@ func (f *feeder) batch(step int) (nets.Inputs, error) {
 	} else {
 		indices = f.trainOrder.take(step*n, n)
 	}
-	err := f.source.X.Fill(f.x, indices...)
+	err := gather(f.x, f.source.X, indices)
 	for row, i := range indices {
 		if f.job.Spec.Continuous() {
 			f.values[row], inputs["y"] = f.source.Values[i], f.values
@@ -93,7 +94,7 @@ func (f *feeder) batch(step int) (nets.Inputs, error) {
 		}
 	}
 	if f.stage.NeedsTarget {
-		err = errors.Join(err, f.job.Target.Fill(f.target, f.targetOrder.take(step*n, n)...))
+		err = errors.Join(err, gather(f.target, f.job.Target, f.targetOrder.take(step*n, n)))
 		inputs["target"] = f.target
 	}
 	if f.stage.NeedsPartner {
@@ -103,8 +104,20 @@ func (f *feeder) batch(step int) (nets.Inputs, error) {
 				indices[row] = f.byClass[y][rng.IntN(len(f.byClass[y]))]
 			}
 		}
-		err = errors.Join(err, f.source.Partners().Fill(f.partner, indices...))
+		err = errors.Join(err, gather(f.partner, f.source.Partners(), indices))
 		inputs["partner"] = f.partner
 	}
 	return inputs, err
+}
+
+// gather is Fill, on more cores if the batch is large.
+func gather(dst []float32, from datasets.Inputs, indices []int) error {
+	const valuesPerShare = 1 << 14
+	size := from.Size()
+	rows := max(1, valuesPerShare/size)
+	errs := make([]error, (len(indices)+rows-1)/rows)
+	parallel.Share(len(errs), len(errs)/4, func(i int) {
+		errs[i] = from.Fill(dst[i*rows*size:], indices[i*rows:min((i+1)*rows, len(indices))]...)
+	})
+	return errors.Join(errs...)
 }

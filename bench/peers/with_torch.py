@@ -1,0 +1,111 @@
+"""The peers in eager PyTorch."""
+
+import pathlib
+import time
+
+import model
+import torch
+import torch.nn.functional as F
+from model import Array, Arrays, Settings, Work
+
+torch.set_flush_denormal(True)
+torch.backends.cudnn.allow_tf32 = False
+
+OPS = model.Ops(
+    xp=torch,
+    linear=F.linear,
+    sigmoid=torch.sigmoid,
+    softplus=F.softplus,
+    relu=F.relu,
+    batch_norm=lambda x, scale, offset: F.batch_norm(x, None, None, scale, offset, training=True),
+    squared_error=lambda a, b: F.mse_loss(a, b, reduction="sum"),
+    whiten=lambda x, lower: torch.linalg.solve_triangular(lower.T, x, upper=True, left=False),
+)
+
+
+def device_of(settings: Settings) -> str:
+    return "cuda" if settings["cuda"] else "cpu"
+
+
+def steps(arrays: Arrays, settings: Settings) -> Work:
+    method, device = settings["method"], device_of(settings)
+    weights = {k: torch.tensor(v, device=device, requires_grad=True) for k, v in model.trainable(arrays).items()}
+    x, y, target = (torch.tensor(arrays["data/" + name], device=device) for name in ("x", "y", "target"))
+    deviations = torch.tensor(model.fixed_deviations(arrays, method), device=device)
+    betas = method["momentum"], method["square_decay"]
+    optimizer = torch.optim.Adam(weights.values(), method["lr"], betas, weight_decay=method["l2"], fused=True)
+
+    def step(rows: Array, target_rows: Array) -> Array:
+        optimizer.zero_grad()
+        unlabelled = target[target_rows] if settings["adapts"] else None
+        loss = model.loss(OPS, settings, deviations, weights, x[rows], y[rows], unlabelled)
+        loss.backward()
+        optimizer.step()
+        return loss.detach()
+
+    first = slice(method["batch"])
+    source_rows, target_rows = model.batches(len(x), method["batch"]), model.batches(len(target), method["batch"])
+
+    def run_round() -> int:
+        losses = [step(next(source_rows), next(target_rows)) for _ in range(settings["steps"])]
+        losses[-1].item()
+        return len(losses)
+
+    return [step(first, first).item() for _ in range(settings["checked_steps"])], run_round
+
+
+def effects(arrays: Arrays, settings: Settings) -> Work:
+    """do(X) with the first layer split. It takes the number of queries at a time that is fastest here."""
+    method, device = settings["method"], device_of(settings)
+    w = {k: torch.tensor(v, device=device) for k, v in arrays.items()}
+    means, bank = w["data/x"][:, : settings["dim_r"]], w["readout/bank"]
+
+    @torch.inference_mode()
+    def predict(queries: Array, at_once: int) -> Array:
+        noise = method["r_noise"] * torch.randn(method["ni"], queries.shape[1], device=device)
+        from_r = F.linear(queries[:, None] + noise, w["readout/r/weights"], w["readout/r/bias"])
+        results = []
+        for part in from_r.split(at_once):
+            from_bank = bank[torch.randint(len(bank), (len(part), method["nj"]), device=device)]
+            hidden = (part[:, :, None] + from_bank[:, None]).relu_()
+            results.append(F.linear(hidden, w["readout/output/weights"], w["readout/output/bias"]).softmax(3).mean((1, 2)))
+        return torch.cat(results).cpu()
+
+    def seconds(at_once: int) -> float:
+        start = time.perf_counter()
+        predict(means[:256], at_once)
+        return time.perf_counter() - start
+
+    best = min([1, 2, 4, 16, 64] * 2, key=seconds)
+    return predict(means[: settings["checked_queries"]], best).flatten().tolist(), lambda: len(predict(means, best))
+
+
+def features(_: Arrays, settings: Settings) -> Work:
+    import timm
+    import transformers
+    from PIL import Image
+
+    name, device = settings["model"], device_of(settings)
+    if name.startswith("timm/"):
+        network = timm.create_model("hf_hub:" + name, pretrained=True, num_classes=0)
+        network.to(device, memory_format=torch.channels_last).eval()
+        transform = timm.data.create_transform(**timm.data.resolve_model_data_config(network))
+
+        def apply(images: list[Array]) -> Array:
+            return network(torch.stack([transform(i) for i in images]).to(device, memory_format=torch.channels_last))
+    else:
+        transformers.logging.disable_progress_bar()
+        network = transformers.AutoModel.from_pretrained(name).to(device)
+        processor = transformers.AutoImageProcessor.from_pretrained(name)
+
+        def apply(images: list[Array]) -> Array:
+            return network(processor(images, return_tensors="pt").pixel_values.to(device)).pooler_output
+
+    paths, at_once = sorted(pathlib.Path(settings["folder"]).glob("*/*.jpg")), 64 if settings["cuda"] else 8
+
+    @torch.inference_mode()
+    def extract(count: int) -> Array:
+        chunks = (paths[first : min(first + at_once, count)] for first in range(0, count, at_once))
+        return torch.cat([apply([Image.open(path).convert("RGB") for path in chunk]) for chunk in chunks]).cpu()
+
+    return extract(1)[0].tolist(), lambda: len(extract(len(paths)))
