@@ -1,6 +1,8 @@
 # Any Go from 1.21 on fetches this toolchain. Without SIMD the Go backend is many times slower.
 export GOTOOLCHAIN := go1.27.3
 export GOEXPERIMENT := simd
+# The kernel compiles with this flag too, so the two share their work.
+export GOFLAGS += -gcflags=all=-dwarf=false
 unexport GOROOT
 
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

@@ -82,10 +82,10 @@ func stockGoNB() *jupyter.Client {
 	tools := home.Path("tools", "bin")
 	client := must(jupyter.Start(func(connectionFile string) *exec.Cmd {
 		gonb := exec.Command(tools+"/gonb", "--kernel", connectionFile, "--raw_error")
-		gonb.Env = append(os.Environ(), "PATH="+tools+":"+os.Getenv("PATH"), "GOEXPERIMENT=simd")
+		gonb.Env = append(os.Environ(), "PATH="+tools+":"+os.Getenv("PATH"), "GOEXPERIMENT=simd", "GOFLAGS=")
 		return gonb
 	}))
-	execute(client, fmt.Sprintf("!*go mod edit -replace 'github.com/causalnb/causalnb=%s'", home.Path("src")))
+	execute(client, fmt.Sprintf("!*go mod edit -require github.com/causalnb/causalnb@v0.0.0 -replace 'github.com/causalnb/causalnb=%s'", home.Path("src")))
 	return client
 }
 

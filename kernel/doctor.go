@@ -31,7 +31,7 @@ func Diagnose(source fs.FS) []Finding {
 		{Part: "C compiler", Problem: onPath("cc", "Install gcc or clang, which PJRT needs")},
 		{Part: "SIMD", Problem: unless(device.SIMD, "this program was built without GOEXPERIMENT=simd, so its Go backend is slow. Build it with `make build`")},
 		{Part: "GoNB, goimports, gopls and " + toolchain, Problem: checkTools()},
-		{Part: "Library for cells", Problem: unless(isDone(sourceDir(), sourceDigest(source)), sourceDir()+" is absent or from another version. Run `causalnb install`")},
+		{Part: "Library for cells", Problem: unless(isDone(sourceDir(), sourceDigest(source)) && isDone(archiveDir(), archiveVersion(source)), sourceDir()+" is absent or from another version. Run `causalnb install`")},
 		{Part: "Kernelspec", Problem: checkKernelspec()},
 		{Part: "Jupyter", Problem: jupyterErr},
 		{Part: "MNIST", Problem: unless(hasMNIST, "it is not in "+mnistDir+". Run `causalnb install`")},

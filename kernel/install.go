@@ -65,13 +65,13 @@ func installKernel(source fs.FS, say func(string)) error {
 	if err := installCommand(); err != nil {
 		return err
 	}
-	err := unlessDone(sourceDir(), sourceDigest(source), func() error {
-		say("Compiling the library for notebook cells")
-		return os.CopyFS(sourceDir(), source)
-	})
-	if err == nil {
-		err = warmCache()
+	if err := unlessDone(sourceDir(), sourceDigest(source), func() error { return os.CopyFS(sourceDir(), source) }); err != nil {
+		return err
 	}
+	err := unlessDone(archiveDir(), archiveVersion(source), func() error {
+		say("Compiling the library for notebook cells")
+		return installArchives()
+	})
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func installTools(say func(string)) error {
 		if err := writeFiles(dir, map[string][]byte{"go.mod": toolsMod, "go.sum": toolsSum}); err != nil {
 			return err
 		}
-		if _, err := output(dir, env, goCommand, "build", "-o", "bin/", "tool"); err != nil {
+		if _, err := output(dir, env, goCommand, "build", noDebugInfo, "-o", "bin/", "tool"); err != nil {
 			return err
 		}
 		return os.Symlink(goCommand, toolPath("go"))
@@ -150,19 +150,8 @@ func sourceDigest(source fs.FS) string {
 	return h.Sum()
 }
 
-// warmCache builds a cell that imports every preloaded package, exactly as GoNB will.
-func warmCache() error {
-	dir, err := os.MkdirTemp("", "causalnb-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	program := "package main\nimport _ \"" + strings.Join(preloaded, "\"\nimport _ \"") + "\"\nfunc main() {}\n"
-	if err := errors.Join(initWorkspace(dir, "gonb_warm"), writeFiles(dir, map[string][]byte{"main.go": []byte(program)})); err != nil {
-		return err
-	}
-	_, err = output(dir, cellEnvironment(), filepath.Join(shimDir(), "go"), "build", "-o", "gonb_warm")
-	return err
+func archiveVersion(source fs.FS) string {
+	return digest.Of(sourceDigest(source), toolchain, preloaded, archiveDir())
 }
 
 type kernelspec struct {

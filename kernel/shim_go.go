@@ -1,9 +1,8 @@
 package kernel
 
 import (
+	"bytes"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -28,8 +27,10 @@ func goShim(args []string) error {
 		return initWorkspace(".", args[2])
 	case (line == "get" || line == "get -t") && !ownWorkspace:
 		return nil // -mod=mod fetches a module when a cell does import a new one.
+	case isCellBuild(args) && len(args) == 3 && archivesSuffice(args[2]):
+		return buildFromArchives(args[2])
 	case isCellBuild(args):
-		flags := []string{args[0], "-ldflags=" + linkFlags()}
+		flags := []string{args[0], noDebugInfo, "-ldflags=" + strings.Join(linkFlags(false), " ")}
 		if !ownWorkspace {
 			flags = append(flags, "-mod=mod")
 		}
@@ -45,40 +46,31 @@ func isCellBuild(args []string) bool {
 
 // linkFlags makes linking, which is most of a cell's time, several times faster.
 // Go's own linker handles go-xla's C code on Linux, but cannot be trusted with a stranger's.
-func linkFlags() string {
-	flags := "-s -w"
-	files, _ := filepath.Glob("main*.go")
-	for _, name := range files {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
-		if err != nil {
-			return flags
-		}
-		for _, spec := range file.Imports {
-			if _, known := packageName(spec); !known {
-				return flags
-			}
-		}
+func linkFlags(onlyOurs bool) []string {
+	if onlyOurs && runtime.GOOS == "linux" && runtime.GOARCH == "amd64" {
+		return []string{"-s", "-w", "-linkmode=internal"}
 	}
-	if runtime.GOOS == "linux" && runtime.GOARCH == "amd64" {
-		flags += " -linkmode=internal"
-	}
-	return flags
+	return []string{"-s", "-w"}
 }
 
 // initWorkspace makes a module that has the library and the exact versions that it was built with,
 // so that no build needs the network.
 func initWorkspace(dir, name string) error {
-	content, err := os.ReadFile(filepath.Join(sourceDir(), "go.mod"))
+	goMod, err := workspaceModule(name)
 	if err != nil {
 		return fmt.Errorf("%w. Run `causalnb install`", err)
 	}
-	content = fmt.Appendf(content, "\nrequire %s v0.0.0\n\nreplace %[1]s => %s\n", module, modfile.AutoQuote(sourceDir()))
-	content = []byte(strings.Replace(string(content), "module "+module, "module "+name, 1))
 	sums, err := os.ReadFile(filepath.Join(sourceDir(), "go.sum"))
 	if err != nil {
 		return err
 	}
-	return writeFiles(dir, map[string][]byte{"go.mod": content, "go.sum": sums})
+	return writeFiles(dir, map[string][]byte{"go.mod": goMod, "go.sum": sums})
+}
+
+func workspaceModule(name string) ([]byte, error) {
+	content, err := os.ReadFile(filepath.Join(sourceDir(), "go.mod"))
+	content = fmt.Appendf(content, "\nrequire %s v0.0.0\n\nreplace %[1]s => %s\n", module, modfile.AutoQuote(sourceDir()))
+	return bytes.Replace(content, []byte("module "+module), []byte("module "+name), 1), err
 }
 
 func writeFiles(dir string, files map[string][]byte) error {
