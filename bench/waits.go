@@ -33,10 +33,7 @@ lab.Show(lab.Curves(run))`
 func waitRaces() []race {
 	return []race{
 		{name: "A cold command to CSG-ind's results", format: inSeconds, enter: func() []contender {
-			return []contender{{round: func() float64 {
-				seconds, _ := command("", "fit", "--task=shifted-mnist", "--method=csg-ind")
-				return seconds
-			}}}
+			return []contender{{round: func() float64 { return command("", "fit", "--task=shifted-mnist", "--method=csg-ind") }}}
 		}},
 		{name: "A warm cell that evaluates and plots", format: inSeconds, enter: func() []contender {
 			return []contender{
@@ -104,13 +101,12 @@ func execute(client *jupyter.Client, code string) string {
 }
 
 // command runs causalnb on an empty run store, with input as its standard input.
-func command(input string, args ...string) (seconds float64, state *os.ProcessState) {
+func command(input string, args ...string) (seconds float64) {
 	cmd := exec.Command(home.Path("bin", "causalnb"), args...)
 	cmd.Env, cmd.Stdin = append(os.Environ(), home.RunsEnv+"="+newFolder()), strings.NewReader(input)
-	seconds = timed(func() {
+	return timed(func() {
 		if output, err := cmd.CombinedOutput(); err != nil {
 			panic(fmt.Errorf("causalnb %q: %w\n%s", args, err, output))
 		}
 	})
-	return seconds, cmd.ProcessState
 }

@@ -68,7 +68,7 @@ def effects(arrays: Arrays, settings: Settings) -> Work:
     def predict(w: Arrays, queries: Array, at_once: int) -> Array:
         noise_key, bank_key = jax.random.split(jax.random.key(0))
         noise = method["r_noise"] * jax.random.normal(noise_key, (method["ni"], queries.shape[1]))
-        from_r = (queries[:, None] + noise) @ w["readout/r/weights"] + w["readout/r/bias"]
+        from_r = (queries @ w["readout/r/weights"] + w["readout/r/bias"])[:, None] + noise @ w["readout/r/weights"]
         draws = jax.random.randint(bank_key, (len(queries), method["nj"]), 0, len(w["readout/bank"]))
 
         def one(query: tuple[Array, Array]) -> Array:

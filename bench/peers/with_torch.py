@@ -63,12 +63,18 @@ def effects(arrays: Arrays, settings: Settings) -> Work:
     @torch.inference_mode()
     def predict(queries: Array, at_once: int) -> Array:
         noise = method["r_noise"] * torch.randn(method["ni"], queries.shape[1], device=device)
-        from_r = F.linear(queries[:, None] + noise, w["readout/r/weights"], w["readout/r/bias"])
+        first, last = w["readout/r/weights"], w["readout/output/weights"]
+        from_r = F.linear(queries, first, w["readout/r/bias"])[:, None] + F.linear(noise, first)
+        # relu(a + b) = max(−a, b) + a saves a pass over the pairs, and softmax is faster along the first axis.
+        offsets = F.linear(from_r, last, w["readout/output/bias"])
+        pairs = torch.empty(at_once, method["ni"], method["nj"], bank.shape[1], device=device)
         results = []
-        for part in from_r.split(at_once):
-            from_bank = bank[torch.randint(len(bank), (len(part), method["nj"]), device=device)]
-            hidden = (part[:, :, None] + from_bank[:, None]).relu_()
-            results.append(F.linear(hidden, w["readout/output/weights"], w["readout/output/bias"]).softmax(3).mean((1, 2)))
+        for negated, offset in zip((-from_r).split(at_once), offsets.split(at_once)):
+            draws = torch.randint(len(bank), (len(offset) * method["nj"],), device=device)
+            from_bank = bank.index_select(0, draws).view(len(offset), 1, method["nj"], -1)
+            hidden = torch.maximum(negated[:, :, None], from_bank, out=pairs[: len(offset)])
+            logits = F.linear(hidden, last) + offset[:, :, None]
+            results.append(logits.permute(3, 0, 1, 2).softmax(0).mean((2, 3)).T)
         return torch.cat(results).cpu()
 
     def seconds(at_once: int) -> float:

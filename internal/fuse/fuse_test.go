@@ -21,12 +21,8 @@ type unfused struct{ compute.Backend }
 
 func (unfused) Name() string { return "unfused" }
 
-func (u unfused) run(code nets.Code, runs int) ([]nets.Array, nets.Weights) {
-	return run(u, u.Backend, code, runs)
-}
-
-func run(tracer, backend compute.Backend, code nets.Code, runs int) (outputs []nets.Array, weights nets.Weights) {
-	program, session := Must(nets.Trace(tracer, nets.Training, code)), nets.NewSession(backend, nil, 0)
+func run(backend compute.Backend, code nets.Code, runs int) (outputs []nets.Array, weights nets.Weights) {
+	program, session := Must(nets.Trace(backend, nets.Training, code)), nets.NewSession(device.Host(), nil, 0)
 	defer program.Close()
 	defer session.Close()
 	for i := range runs {
@@ -35,20 +31,20 @@ func run(tracer, backend compute.Backend, code nets.Code, runs int) (outputs []n
 	return outputs, Must(session.Weights())
 }
 
-func agree(t *rapid.T, code nets.Code, runs int) {
-	outputs, weights := run(device.Host(), device.Host(), code, runs)
-	wantOutputs, wantWeights := unfused{device.Host()}.run(code, runs)
+func agree(t *rapid.T, code nets.Code, runs int, tolerance float64) {
+	outputs, weights := run(device.Host(), code, runs)
+	wantOutputs, wantWeights := run(unfused{device.Host()}, code, runs)
 	for i, want := range wantOutputs {
-		Close(t, fmt.Sprint("output ", i), outputs[i].Data, want.Data, 2e-4)
+		Close(t, fmt.Sprint("output ", i), outputs[i].Data, want.Data, tolerance)
 	}
 	for name, want := range wantWeights {
-		Close(t, name, weights[name].Data, want.Data, 2e-4)
+		Close(t, name, weights[name].Data, want.Data, tolerance)
 	}
 }
 
 func TestRewritesKeepValuesAndTwoDerivatives(t *testing.T) {
 	Property(t, func(t *rapid.T) {
-		size := rapid.IntRange(1, 40)
+		size := rapid.SampledFrom([]int{1, 7, 90, 250, 410})
 		rows, inputs, hidden := size.Draw(t, "rows"), size.Draw(t, "inputs"), size.Draw(t, "hidden")
 		agree(t, func(s *nets.Scope) []*graph.Node {
 			x := s.Normal(rows, inputs)
@@ -56,7 +52,7 @@ func TestRewritesKeepValuesAndTwoDerivatives(t *testing.T) {
 			weights := s.In("a").Param("weights", nets.Init{}, hidden, inputs)
 			first := autodiff.Gradient(graph.ReduceAllSum(y), x, weights)
 			return append(first, y, autodiff.Gradient(graph.ReduceAllSum(graph.Square(first[0])), weights)[0])
-		}, 1)
+		}, 1, 1e-4)
 	})
 }
 
@@ -83,7 +79,7 @@ func TestUpdatesInPlaceMatchTheGraphs(t *testing.T) {
 			scalar.Set(graph.MulScalar(scalar.Value(), 0.9))
 			column.Set(graph.Reshape(values[rng.IntN(len(values))], size, 1))
 			return values[len(values)-1:]
-		}, 2)
+		}, 2, 0)
 	})
 }
 

@@ -40,7 +40,7 @@ func rootStep(out *block, in *operands) {
 func twoProducts(out *block, in *operands) {
 	a, b, c, d := in[0], in[1], in[2], in[3]
 	for i, lanes := 0, (simd.Float32s{}).Len(); i <= blockSize-lanes; i += lanes {
-		load(a, i).MulAdd(load(b, i), load(c, i).Mul(load(d, i))).Store(out[i:])
+		load(a, i).Mul(load(b, i)).Add(load(c, i).Mul(load(d, i))).Store(out[i:])
 	}
 }
 
@@ -48,7 +48,7 @@ func twoProducts(out *block, in *operands) {
 func productPlus(out *block, in *operands) {
 	a, b, c := in[0], in[1], in[2]
 	for i, lanes := 0, (simd.Float32s{}).Len(); i <= blockSize-lanes; i += lanes {
-		load(a, i).MulAdd(load(b, i), load(c, i)).Store(out[i:])
+		load(a, i).Mul(load(b, i)).Add(load(c, i)).Store(out[i:])
 	}
 }
 
@@ -56,7 +56,7 @@ func productPlus(out *block, in *operands) {
 func plusProduct(out *block, in *operands) {
 	a, b, c := in[0], in[1], in[2]
 	for i, lanes := 0, (simd.Float32s{}).Len(); i <= blockSize-lanes; i += lanes {
-		load(b, i).MulAdd(load(c, i), load(a, i)).Store(out[i:])
+		load(a, i).Add(load(b, i).Mul(load(c, i))).Store(out[i:])
 	}
 }
 

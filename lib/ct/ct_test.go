@@ -2,6 +2,7 @@ package ct_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/gomlx/compute/dtypes"
@@ -98,4 +99,26 @@ func TestPatchesAndContrastiveLoss(t *testing.T) {
 	Close(t, "the second patch", got[0][16:], []float64{4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31}, 0)
 	same, opposite := math.Log(math.Exp(2)+2)-2, math.Log(math.Exp(-2)+2)+2
 	Close(t, "NT-Xent", got[1], []float64{same, opposite, same, opposite}, 1e-6)
+}
+
+func TestSharedNoiseGoesThroughTheFirstLayerOnce(t *testing.T) {
+	method := ct.New(ct.Arrays(3), func(c *ct.Settings) { c.RNoise, c.Length, c.Whiten = 0.5, trainer.Steps(5), true })
+	run := lab.Fit(Stripes(3), method, lab.StoreIn(t.TempDir()), lab.Quiet())
+	x := Must(run.Task().Split("test")).X.Head(4)
+	weights, draws := Must(run.Result()).Weights, Must(run.Parts(x, func(m *ct.Model, x *graph.Node) *graph.Node { return graph.Reshape(m.DrawR(x), 4, -1) }))
+	for i, got := range Must(run.Parts(x, (*ct.Model).FromR)) {
+		var want []float32
+		for r := range slices.Chunk(draws[i], 3) {
+			for h, row := range weights["readout/r/weights"].Rows() {
+				sum := weights["readout/r/bias"].Data[h]
+				for j, transform := range weights["whitening/transform"].Rows() {
+					for k, value := range r {
+						sum += row[j] * transform[k] * (value - weights["whitening/mean"].Data[k])
+					}
+				}
+				want = append(want, sum)
+			}
+		}
+		Close(t, "A r", got, want, 1e-4)
+	}
 }

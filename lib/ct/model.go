@@ -116,8 +116,9 @@ func (m *Model) output() *nets.Scope { return m.scope.In("readout").In("output")
 
 // DrawR draws r Ni times for each input, as [n·Ni, d], with an input's draws together.
 // All inputs get the same noise, so that none depends on its batch.
-func (m *Model) DrawR(x *graph.Node) *graph.Node {
-	r := m.Represent(x)
+func (m *Model) DrawR(x *graph.Node) *graph.Node { return m.drawFrom(m.Represent(x)) }
+
+func (m *Model) drawFrom(r dist.Normal) *graph.Node {
 	n, d := r.Mean.Shape().Dim(0), r.Mean.Shape().Dim(1)
 	std := graph.ExpandAxes(graph.BroadcastToDims(r.Std, n, d), 1)
 	return graph.Reshape(graph.Add(graph.ExpandAxes(r.Mean, 1), graph.Mul(std, m.scope.Normal(1, m.Settings.Ni, d))), -1, d)
@@ -125,7 +126,16 @@ func (m *Model) DrawR(x *graph.Node) *graph.Node {
 
 // FromR is the part of Algorithm 2 that is graph code: A r for each of DrawR's draws, as [n, Ni·hidden].
 func (m *Model) FromR(x *graph.Node) *graph.Node {
-	return graph.Reshape(m.fromR(m.DrawR(x)), x.Shape().Dim(0), -1)
+	n := x.Shape().Dim(0)
+	r := m.Represent(x)
+	if !r.Std.IsScalar() {
+		return graph.Reshape(m.fromR(m.drawFrom(r)), n, -1)
+	}
+	// The layer is affine and all inputs share their noise, so each goes through it once and not Ni times.
+	d := r.Mean.Shape().Dim(1)
+	noise := graph.Mul(r.Std, m.scope.Normal(m.Settings.Ni, d))
+	offsets := graph.Sub(m.fromR(noise), m.fromR(graph.BroadcastToDims(graph.ZerosLike(r.Std), 1, d)))
+	return graph.Reshape(graph.Add(graph.ExpandAxes(m.fromR(r.Mean), 1), graph.ExpandAxes(offsets, 0)), n, -1)
 }
 
 // Intervened is P(y|do(x)) as graph code, which has a gradient: at r's mean, over the first Nj of the bank.

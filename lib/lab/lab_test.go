@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -227,4 +228,15 @@ func TestEveryFigureDrawsItsLabels(t *testing.T) {
 	} {
 		Contains(t, string(Must(figure.Render("svg"))), want)
 	}
+}
+
+// A key that changes makes users train their stored runs again.
+func TestKeysOfReleasedRunsHold(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the prior's constants round differently here")
+	}
+	if _, complete := datasets.InstalledMNIST(); !complete {
+		Need(t, errors.New("MNIST is not installed"))
+	}
+	Contains(t, lab.Key(Must(lab.Fit(datasets.ShiftedMNIST(), csg.Independent()).Family()), 0), "dbe227f78cba285fae43a1acc83cd4cc")
 }
