@@ -69,7 +69,7 @@ lab.Show(lab.Fit(task, lab.Must(methods.For(lab.Must(task.Data()).Spec, %q, "def
 
 func loaderFeatures() []feature {
 	return []feature{
-		{name: "Load a CSV table", unit: "rows", size: 50000, files: csvFile, code: `lab.Must(datasets.CSV("DATA").Data())`},
+		{name: "Load a CSV table", unit: "rows", size: 50000, files: csvFile, code: `lab.Must(datasets.CSV("DATA", datasets.Target("d0")).Data())`},
 		{name: "Load NumPy arrays", unit: "rows", size: 50000, files: numPyFolder, code: `lab.Must(datasets.NumPy("DATA").Data())`},
 		{name: "Load a folder of images", unit: "files", size: 1000, files: photoFolder, code: `lab.Must(datasets.Folder("DATA").Data())`},
 		{name: "Fit on a folder's pixels", unit: "files", size: 200, files: photoFolder, command: "fit --task=folder --data=DATA --backbone=none --method=erm --set=steps=100",

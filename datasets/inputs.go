@@ -69,6 +69,9 @@ func fromFlat(flat []float32, shape []int) Inputs {
 // Len is the number of examples.
 func (x Inputs) Len() int { return x.count }
 
+// String gives the number and the shape.
+func (x Inputs) String() string { return fmt.Sprintf("%d inputs of shape %v", x.count, x.shape) }
+
 // Shape is the shape of one example.
 func (x Inputs) Shape() []int { return slices.Clone(x.shape) }
 

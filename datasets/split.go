@@ -45,6 +45,9 @@ func (s Split) Partners() Inputs {
 // Len is the number of examples.
 func (s Split) Len() int { return s.X.Len() }
 
+// String gives the name and the size.
+func (s Split) String() string { return fmt.Sprintf("split %q: %v", s.Name, s.X) }
+
 // Select returns the chosen examples with their labels.
 func (s Split) Select(indices ...int) Split {
 	if s.Patches.Len() > 0 {

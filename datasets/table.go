@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/causalnb/causalnb/datasets/photo"
 	"github.com/causalnb/causalnb/datasets/sheet"
+	"github.com/causalnb/causalnb/internal/parallel"
 )
 
 // The names that a CSV file's columns may have, the likeliest first.
@@ -87,18 +89,21 @@ func readNumbers(s *sheet.Sheet, names []string) (Inputs, error) {
 	if len(names) == 0 {
 		return Inputs{}, fmt.Errorf("%s has neither a column named path nor any of numbers", s.Path)
 	}
-	flat := make([]float32, len(s.Rows)*len(names))
+	columns := make([]int, len(names))
 	for j, name := range names {
-		column := s.Column(name)
-		if column < 0 {
+		if columns[j] = s.Column(name); columns[j] < 0 {
 			return Inputs{}, fmt.Errorf("%s has no column named %s", s.Path, name)
 		}
-		for i := range s.Rows {
-			var err error
-			if flat[i*len(names)+j], err = s.Number(i, column); err != nil {
-				return Inputs{}, err
-			}
+	}
+	flat, problems := make([]float32, len(s.Rows)*len(names)), make([]error, len(s.Rows))
+	_ = parallel.Each(len(s.Rows), func(i int) error {
+		for j := 0; j < len(columns) && problems[i] == nil; j++ {
+			flat[i*len(names)+j], problems[i] = s.Number(i, columns[j])
 		}
+		return problems[i]
+	})
+	if err := cmp.Or(problems...); err != nil {
+		return Inputs{}, err
 	}
 	return fromFlat(flat, []int{len(names)}), nil
 }

@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/causalnb/causalnb/internal/choice"
+	"github.com/causalnb/causalnb/internal/digest"
 )
 
 // Spec is all that a method may know of a task before it sees a batch.
@@ -106,21 +108,52 @@ func splitName(s Split) string { return s.Name }
 type Task struct {
 	name string
 	load func() (*Data, error)
+	// loaded is set by the first use, which must find the content that is pinned, if any is.
+	loaded atomic.Pointer[Data]
+	pinned string
 }
 
 // New declares a task. load runs once, on first use, and its result is checked.
 func New(name string, load func() (Data, error)) *Task {
-	return &Task{name, sync.OnceValues(func() (*Data, error) {
+	t := &Task{name: name}
+	t.load = sync.OnceValues(func() (*Data, error) {
 		data, err := load()
 		if err == nil {
 			err = data.complete()
 		}
+		if err == nil && t.pinned != "" && t.pinned != data.digest() {
+			err = errors.New("its data has changed since it was first used. Declare it again")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("task %s: %w", name, err)
 		}
+		t.loaded.Store(&data)
 		return &data, nil
-	})}
+	})
+	return t
 }
+
+// Key identifies the task's content. It is empty until the task has been used.
+func (t *Task) Key() string {
+	if data := t.loaded.Load(); data != nil {
+		return data.digest()
+	}
+	return ""
+}
+
+// Pin makes the task's first use fail unless its content has the given Key.
+func (t *Task) Pin(key string) { t.pinned = key }
+
+func (d *Data) digest() string {
+	h := digest.New()
+	for _, split := range slices.Concat([]Split{d.Train}, d.Scored(), d.Unlabelled) {
+		h.Add(split.Name, split.Digest())
+	}
+	return h.Sum()
+}
+
+// String describes the task without loading it.
+func (t *Task) String() string { return "task " + t.name }
 
 // Name is the name that the task was declared with.
 func (t *Task) Name() string { return t.name }

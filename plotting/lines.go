@@ -100,7 +100,10 @@ func (panel Panel) addLine(p *plot.Plot, i int, points plotter.XYs) plot.Thumbna
 	if s.Dashed || i >= len(palette) {
 		line.Dashes = []vg.Length{4, 2}
 	}
-	p.Add(line)
+	const strokePoints = 2000 // The rasteriser's time for one stroke grows with the square of its length.
+	for first := 0; first < len(points); first += strokePoints {
+		p.Add(&plotter.Line{XYs: points[max(first-1, 0):min(first+strokePoints, len(points))], LineStyle: line.LineStyle})
+	}
 	if len(points) <= 20 && !s.Dashed {
 		p.Add(markers(i, points, 1, 2))
 	}

@@ -2,6 +2,7 @@
 package sheet
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -46,15 +47,19 @@ func Read(path string, names ...string) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
-	if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return nil, fmt.Errorf("%s is not text in UTF-8: save it as CSV UTF-8", path)
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	for i, c := range text { // Package csv takes LF and CRLF, but not an old Mac's CR.
+		if c == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")) {
+			text[i] = '\n'
+		}
+	}
 	var best *Sheet
 	var rest *csv.Reader
 	for _, separator := range ",;\t|" {
-		reader := csv.NewReader(strings.NewReader(text))
+		reader := csv.NewReader(bytes.NewReader(text))
 		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
 		if header := findHeader(reader, names); header != nil && (best == nil || len(header) > len(best.Header)) {
 			best, rest = &Sheet{Path: path, Header: header}, reader
@@ -160,13 +165,15 @@ func (s *Sheet) Cell(row, column int) string {
 // Place names a row, for an error.
 func (s *Sheet) Place(row int) string { return fmt.Sprintf("%s, line %d", s.Path, s.lines[row]) }
 
+var swapMarks = strings.NewReplacer(",", ".", ".", ",")
+
 // Number reads a cell. A decimal comma is accepted if some cell of the file can mean nothing else.
 // Separators of thousands are refused.
 func (s *Sheet) Number(row, column int) (float32, error) {
 	cell := s.Cell(row, column)
 	text := strings.Replace(cell, "−", "-", 1)
 	if s.decimalComma {
-		text = strings.NewReplacer(",", ".", ".", ",").Replace(text)
+		text = swapMarks.Replace(text)
 	}
 	value, err := strconv.ParseFloat(text, 32)
 	if err != nil || !s.decimalComma && !s.decimalPoint && strings.Contains(cell, ".") || math.IsNaN(value) || math.IsInf(value, 0) {

@@ -59,10 +59,15 @@ func (c RSCSettings) Challenge(h, y *graph.Node, head func(h *graph.Node) *graph
 
 // largest marks a share of the values along the last axis with 1. Values that tie at the limit are not marked.
 func largest(x *graph.Node, share float64) *graph.Node {
+	const mostPairs = 512 // Up to here, comparing every pair is faster than the Go backend's sort.
 	x, axis := graph.StopGradient(x), x.Rank()-1
 	count := int(math.Round(share * float64(x.Shape().Dim(axis))))
 	if count == x.Shape().Dim(axis) {
 		return graph.StopGradient(graph.OnesLike(x))
 	}
-	return indicator(graph.GreaterThan(x, graph.SliceAxis(graph.Sort(x, axis, false), axis, graph.AxisElem(count))), x)
+	if x.Shape().Dim(axis) > mostPairs {
+		return indicator(graph.GreaterThan(x, graph.SliceAxis(graph.Sort(x, axis, false), axis, graph.AxisElem(count))), x)
+	}
+	atLeast := graph.ReduceSum(indicator(graph.GreaterOrEqual(graph.ExpandAxes(x, axis), graph.ExpandAxes(x, axis+1)), x), axis+1)
+	return indicator(graph.LessOrEqual(atLeast, graph.Scalar(x.Graph(), x.DType(), count)), x)
 }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/causalnb/causalnb/internal/parallel"
 	"github.com/causalnb/causalnb/internal/seeded"
 )
 
@@ -97,21 +98,24 @@ func bootstrapFits(samples *mat.Dense, purpose string) ([]*factored, error) {
 		return nil, err
 	}
 	rng := seeded.Stream(0, "bootstrap", purpose)
-	drawn := mat.DenseCopyOf(samples)
-	fits := make([]*factored, 1+resamples)
-	for i := range fits {
+	rows := make([][]int, 1+resamples) // The first fit keeps the samples as they are.
+	for i := range resamples {
+		for range n {
+			rows[i+1] = append(rows[i+1], rng.IntN(n))
+		}
+	}
+	fits := make([]*factored, len(rows))
+	return fits, parallel.Each(len(rows), func(i int) error {
+		drawn := mat.DenseCopyOf(samples)
+		for row, from := range rows[i] {
+			drawn.SetRow(row, samples.RawRowView(from))
+		}
 		g, err := Fit(drawn)
 		if err == nil {
 			fits[i], err = g.factor()
 		}
-		if err != nil {
-			return nil, err
-		}
-		for row := range n {
-			drawn.SetRow(row, samples.RawRowView(rng.IntN(n)))
-		}
-	}
-	return fits, nil
+		return err
+	})
 }
 
 // Spearman is the correlation of two lists' ranks. Ties share their mean rank.

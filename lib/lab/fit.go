@@ -41,6 +41,9 @@ type fitting struct {
 func (r *Run) fit(ctx context.Context) (*Result, error) {
 	f := &fitting{Run: r}
 	family, err := f.prepare()
+	if err == nil {
+		err = r.checkPin(f.record.Key)
+	}
 	if err != nil {
 		return nil, err
 	}

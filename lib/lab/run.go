@@ -36,6 +36,7 @@ type Run struct {
 
 	mu     sync.Mutex
 	result *Result
+	pinned string
 }
 
 // A Result is a finished run.
@@ -127,12 +128,35 @@ func (r *Run) ResultContext(ctx context.Context) (*Result, error) {
 	defer r.mu.Unlock()
 	if r.result == nil {
 		result, err := r.obtain(r, ctx)
+		if err == nil {
+			err = r.checkPin(result.Key)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r.title(r.method), err)
 		}
 		r.result = result
 	}
 	return r.result, nil
+}
+
+// Key is the key under which the run is stored. It is empty until the run has been used.
+func (r *Run) Key() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.result == nil {
+		return ""
+	}
+	return r.result.Key
+}
+
+// Pin makes the run's first use fail, and train nothing, unless it has the given Key.
+func (r *Run) Pin(key string) { r.pinned = key }
+
+func (r *Run) checkPin(key string) error {
+	if r.pinned != "" && r.pinned != key {
+		return errors.New("its data, code or file has changed since it was first used. Declare it again")
+	}
+	return nil
 }
 
 // Task is the task that the run was declared with. A run from Load has none until On gives it one.

@@ -13,8 +13,6 @@ func Show(items ...any) error {
 	for _, item := range items {
 		var err error
 		switch item := item.(type) {
-		case Group:
-			err = Compare(item).Show()
 		case interface{ Show() error }:
 			err = item.Show()
 		case error:
@@ -30,6 +28,12 @@ func Show(items ...any) error {
 	}
 	return nil
 }
+
+// Show displays the run's results, and trains it if need be.
+func (r *Run) Show() error { return Compare(r).Show() }
+
+// Show displays the runs' results, and trains them if need be.
+func (r Runs) Show() error { return Compare(r).Show() }
 
 // Must returns a value, or stops on its error: a cell ends with the message, and a program panics.
 // Keep it out of a notebook's top-level declarations, which run again in every later cell.
