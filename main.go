@@ -8,9 +8,9 @@ import (
 	"github.com/causalnb/causalnb/internal/cli"
 )
 
-// source is the library, which installation unpacks for notebook cells to compile against.
+// source is what installation unpacks for cells to compile against, and what init copies from.
 //
-//go:embed go.mod go.sum lib datasets experiments plotting internal/choice internal/digest internal/fuse internal/home internal/mapped internal/parallel internal/screen internal/seeded internal/version
+//go:embed go.mod go.sum main.go datasets experiments internal kernel lib plotting notebooks tutorials
 var source embed.FS
 
 func main() { os.Exit(cli.Main(os.Args, source)) }

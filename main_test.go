@@ -3,10 +3,12 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -151,4 +153,38 @@ func TestFitAFolderAndPredictItsUnlabelledTarget(t *testing.T) {
 	s.fails(s.command("predict", r.Path, dir, "--out", r.Path), "overwrite")
 	WriteFile(t, net+"/config.json", []byte("{}"))
 	s.fails(s.command("predict", r.Path, dir), "has changed")
+}
+
+func TestInitCopiesTheCourseAndOverwritesNothing(t *testing.T) {
+	s, dir := newShell(t), filepath.Join(t.TempDir(), "my course")
+	has := func(pattern string) int { return len(Must(filepath.Glob(filepath.Join(dir, pattern)))) }
+	NoError(t, s.command("init", dir).Run())
+	if has("tutorials/*.ipynb") != 10 || has("notebooks/photos/styles") != 1 || has("tutorials/solutions") != 0 {
+		t.Errorf("init made %q", Must(filepath.Glob(dir+"/*/*")))
+	}
+	edited := filepath.Join(dir, "notebooks", "quickstart.ipynb")
+	WriteFile(t, edited, []byte("my work"))
+	NoError(t, s.command("init", dir, "--solutions").Run())
+	if Contains(t, string(Must(os.ReadFile(edited))), "my work"); has("tutorials/solutions/*") != 10 {
+		t.Error("the solutions are missing")
+	}
+}
+
+func TestInstallAndUninstallLeaveOtherFilesAlone(t *testing.T) {
+	s, dir := newShell(t), t.TempDir()
+	t.Setenv("CAUSALNB_HOME", dir)
+	t.Setenv("JUPYTER_DATA_DIR", t.TempDir())
+	for _, name := range []string{"src/thesis.go", "bin/mine", "runs/kept"} {
+		WriteFile(t, filepath.Join(dir, name), nil)
+	}
+	refusal, _ := s.command("install").CombinedOutput()
+	Contains(t, string(refusal), "is not causalnb's")
+	NoError(t, s.command("uninstall").Run())
+	Must(os.Stat(filepath.Join(dir, "src/thesis.go")))
+
+	WriteFile(t, filepath.Join(dir, "install.lock"), nil)
+	NoError(t, s.command("uninstall").Run())
+	if left := Must(fs.Glob(os.DirFS(dir), "*/*")); !slices.Equal(left, []string{"bin/mine", "runs/kept"}) {
+		t.Errorf("uninstall left %q", left)
+	}
 }

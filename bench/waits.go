@@ -76,13 +76,13 @@ func tenRuns() string {
 
 // stockGoNB is the same GoNB and toolchain, with none of our shims.
 func stockGoNB() *jupyter.Client {
-	tools := home.Path("tools", "bin")
+	tools := home.Installed("tools", "bin")
 	client := must(jupyter.Start(func(connectionFile string) *exec.Cmd {
 		gonb := exec.Command(tools+"/gonb", "--kernel", connectionFile, "--raw_error")
 		gonb.Env = append(os.Environ(), "PATH="+tools+":"+os.Getenv("PATH"), "GOEXPERIMENT=simd", "GOFLAGS=")
 		return gonb
 	}))
-	execute(client, fmt.Sprintf("!*go mod edit -require github.com/causalnb/causalnb@v0.0.0 -replace 'github.com/causalnb/causalnb=%s'", home.Path("src")))
+	execute(client, fmt.Sprintf("!*go mod edit -require github.com/causalnb/causalnb@v0.0.0 -replace 'github.com/causalnb/causalnb=%s'", home.Installed("src")))
 	return client
 }
 
@@ -102,7 +102,7 @@ func execute(client *jupyter.Client, code string) string {
 
 // command runs causalnb on an empty run store, with input as its standard input.
 func command(input string, args ...string) (seconds float64) {
-	cmd := exec.Command(home.Path("bin", "causalnb"), args...)
+	cmd := exec.Command(home.Installed("bin", "causalnb"), args...)
 	cmd.Env, cmd.Stdin = append(os.Environ(), home.RunsEnv+"="+newFolder()), strings.NewReader(input)
 	return timed(func() {
 		if output, err := cmd.CombinedOutput(); err != nil {

@@ -27,7 +27,7 @@ var mnistSums = map[string]string{
 
 // InstalledMNIST returns the folder for MNIST, and whether all four files are in it.
 func InstalledMNIST() (dir string, complete bool) {
-	dir = home.Path("data", "mnist")
+	dir = home.Installed("data", "mnist")
 	for name := range mnistSums {
 		if _, err := os.Stat(filepath.Join(dir, name)); err != nil {
 			return dir, false

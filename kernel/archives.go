@@ -22,7 +22,7 @@ const noDebugInfo = "-gcflags=all=-dwarf=false"
 
 // The installation keeps the compiled archive of every package that the preloaded ones need. Most cells are then
 // built by the compiler and the linker alone, whatever is in the user's build cache.
-func archiveDir() string   { return home.Path("archives") }
+func archiveDir() string   { return home.Installed("archives") }
 func importConfig() string { return filepath.Join(archiveDir(), "importcfg") }
 
 func installArchives() error {
@@ -34,7 +34,7 @@ func installArchives() error {
 	if err := errors.Join(initWorkspace(dir, "gonb_archives"), os.MkdirAll(archiveDir(), 0o755)); err != nil {
 		return err
 	}
-	list := slices.Concat([]string{"list", noDebugInfo, "-export", "-deps", "-f={{if .Export}}{{.ImportPath}} {{.Export}}{{end}}"}, preloaded)
+	list := slices.Concat([]string{"list", noDebugInfo, "-export", "-deps", "-f={{if .Export}}{{.ImportPath}} {{.Export}}{{end}}"}, preloaded, []string{module + "/kernel/keep"})
 	listed, err := output(dir, cellEnvironment(), toolPath("go"), list...)
 	if err != nil {
 		return err
@@ -89,4 +89,9 @@ func buildFromArchives(program string) error {
 	}
 	args := slices.Concat([]string{"-o", program, "-importcfg", importConfig(), "-buildmode=exe"}, linkFlags(true), []string{object})
 	return replaceProcess(filepath.Join(tools, "link"), args, os.Environ())
+}
+
+func checkArchives() error {
+	_, err := os.Stat(importConfig())
+	return unless(err == nil, "the library is not compiled for cells. Run `causalnb install`")
 }

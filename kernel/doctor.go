@@ -1,13 +1,11 @@
 package kernel
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/lib/device"
@@ -47,13 +45,6 @@ func checkTools() error {
 		}
 	}
 	return nil
-}
-
-func checkKernelspec() error {
-	var spec kernelspec
-	content, _ := os.ReadFile(filepath.Join(kernelspecDir(), "kernel.json"))
-	registered := json.Unmarshal(content, &spec) == nil && len(spec.Argv) > 0 && onPath(spec.Argv[0], "") == nil
-	return unless(registered, "the causalnb kernel is not registered in "+kernelspecDir()+". Run `causalnb install`")
 }
 
 func onPath(program, remedy string) error {

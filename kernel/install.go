@@ -2,15 +2,12 @@ package kernel
 
 import (
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"strings"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -18,6 +15,7 @@ import (
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/internal/digest"
 	"github.com/causalnb/causalnb/internal/home"
+	"github.com/causalnb/causalnb/lib/device"
 )
 
 // The module that pins GoNB, goimports and gopls. A folder with a go.mod could not be embedded.
@@ -32,10 +30,10 @@ var (
 // It writes only to the installation folder, Jupyter's kernel folder and Go's and pip's caches.
 // It skips what is already done.
 func Install(source fs.FS, kernelOnly bool, log io.Writer) error {
-	if err := os.MkdirAll(home.Path(), 0o755); err != nil {
-		return fmt.Errorf("%w (%s moves the installation)", err, home.Env)
+	if err := claimFolder(); err != nil {
+		return err
 	}
-	lock := flock.New(home.Path("install.lock"))
+	lock := flock.New(lockPath())
 	if err := lock.Lock(); err != nil {
 		return err
 	}
@@ -54,15 +52,18 @@ func Install(source fs.FS, kernelOnly bool, log io.Writer) error {
 	if err := errors.Join(installKernel(source, say), <-downloads); err != nil {
 		return err
 	}
-	say("The causalnb kernel is ready, in " + home.Path())
+	if err := writeKernelspec(); err != nil {
+		return err
+	}
+	say("The causalnb kernel is ready, in " + home.Installed())
+	if onPath("causalnb", "") != nil {
+		say("For the command, add this folder to your PATH: " + filepath.Dir(commandPath()))
+	}
 	return nil
 }
 
 func installKernel(source fs.FS, say func(string)) error {
 	if err := installTools(say); err != nil {
-		return err
-	}
-	if err := installCommand(); err != nil {
 		return err
 	}
 	if err := unlessDone(sourceDir(), sourceDigest(source), func() error { return os.CopyFS(sourceDir(), source) }); err != nil {
@@ -75,7 +76,7 @@ func installKernel(source fs.FS, say func(string)) error {
 	if err != nil {
 		return err
 	}
-	return writeKernelspec()
+	return installCommand()
 }
 
 // unlessDone fills a folder afresh, unless it was filled to the end for the same version.
@@ -98,9 +99,9 @@ func isDone(dir, version string) bool {
 }
 
 func installTools(say func(string)) error {
-	dir := home.Path("tools")
+	dir := home.Installed("tools")
 	env := goEnvironment("GOTOOLCHAIN=" + toolchain)
-	root, err := output(home.Path(), env, "go", "env", "GOROOT")
+	root, err := output(home.Installed(), env, "go", "env", "GOROOT")
 	if err != nil {
 		return fmt.Errorf("fetching %s needs Go 1.21 or later on PATH: %w", toolchain, err)
 	}
@@ -121,8 +122,13 @@ func installTools(say func(string)) error {
 }
 
 // installCommand copies this program, so that the kernel outlives the checkout, and links the shims to the copy.
+// A program without SIMD builds itself again with it.
 func installCommand() error {
 	self, err := os.Executable()
+	if !device.SIMD { // As after a plain `go install`.
+		self = filepath.Join(sourceDir(), "causalnb")
+		_, err = output(sourceDir(), cellEnvironment(), toolPath("go"), "build", noDebugInfo, "-o", self)
+	}
 	if err != nil {
 		return err
 	}
@@ -140,6 +146,13 @@ func installCommand() error {
 		renameio.Symlink(commandPath(), filepath.Join(shimDir(), "gopls")))
 }
 
+// PreferInstalled replaces a program without SIMD by the installation's copy of the same source, if there is one.
+func PreferInstalled(source fs.FS) {
+	if !device.SIMD && isDone(sourceDir(), sourceDigest(source)) {
+		_ = replaceProcess(commandPath(), os.Args[1:], os.Environ()) // Failing that, this program warns that it is slow.
+	}
+}
+
 func sourceDigest(source fs.FS) string {
 	h := digest.New()
 	_ = fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, _ error) error {
@@ -152,39 +165,4 @@ func sourceDigest(source fs.FS) string {
 
 func archiveVersion(source fs.FS) string {
 	return digest.Of(sourceDigest(source), toolchain, preloaded, archiveDir())
-}
-
-type kernelspec struct {
-	Argv          []string          `json:"argv"`
-	DisplayName   string            `json:"display_name"`
-	Language      string            `json:"language"`
-	InterruptMode string            `json:"interrupt_mode"`
-	Env           map[string]string `json:"env"`
-}
-
-func writeKernelspec() error {
-	content, err := json.MarshalIndent(kernelspec{
-		Argv:        []string{commandPath(), "kernel", "{connection_file}"},
-		DisplayName: "Go (causalnb)", Language: "go", InterruptMode: "message",
-		Env: map[string]string{home.Env: strings.ReplaceAll(home.Path(), "$", "$$")}, // Jupyter expands $ here.
-	}, "", "  ")
-	if err != nil {
-		return err
-	}
-	return writeFiles(kernelspecDir(), map[string][]byte{"kernel.json": content})
-}
-
-// kernelspecDir follows jupyter_core's rule for the user's data folder.
-func kernelspecDir() string {
-	user, _ := os.UserHomeDir()
-	data := filepath.Join(user, ".local", "share", "jupyter")
-	switch {
-	case os.Getenv("JUPYTER_DATA_DIR") != "":
-		data = os.Getenv("JUPYTER_DATA_DIR")
-	case runtime.GOOS == "darwin":
-		data = filepath.Join(user, "Library", "Jupyter")
-	case os.Getenv("XDG_DATA_HOME") != "":
-		data = filepath.Join(os.Getenv("XDG_DATA_HOME"), "jupyter")
-	}
-	return filepath.Join(data, "kernels", Name)
 }

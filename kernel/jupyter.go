@@ -19,7 +19,7 @@ import (
 
 // jupyterCommand returns the command for a Jupyter application: from the installation, or else the user's own.
 func jupyterCommand(application string, args ...string) (*exec.Cmd, error) {
-	if _, err := os.Stat(venvPython()); err == nil && isDone(home.Path("jupyter"), jupyterPackages) {
+	if _, err := os.Stat(venvPython()); err == nil && isDone(home.Installed("jupyter"), jupyterPackages) {
 		pythonModule := map[string]string{"lab": "jupyterlab", "nbconvert": "nbconvert"}[application]
 		return exec.Command(venvPython(), append([]string{"-m", pythonModule}, args...)...), nil
 	}

@@ -28,11 +28,11 @@ const (
 )
 
 // The parts of an installation.
-func commandPath() string         { return home.Path("bin", "causalnb") }
-func sourceDir() string           { return home.Path("src") }
-func shimDir() string             { return home.Path("shims") }
-func toolPath(name string) string { return home.Path("tools", "bin", name) }
-func venvPython() string          { return home.Path("jupyter", "bin", "python") }
+func commandPath() string         { return home.Installed("bin", "causalnb") }
+func sourceDir() string           { return home.Installed("src") }
+func shimDir() string             { return home.Installed("shims") }
+func toolPath(name string) string { return home.Installed("tools", "bin", name) }
+func venvPython() string          { return home.Installed("jupyter", "bin", "python") }
 
 // Launch replaces this process with GoNB.
 func Launch(connectionFile string) error {
@@ -51,6 +51,9 @@ func cellEnvironment() []string {
 // goEnvironment drops the user's settings that would redirect a build, and adds the given ones.
 func goEnvironment(settings ...string) []string {
 	settings = append(settings, "GOEXPERIMENT=simd", "GOFLAGS=-buildvcs=false", "GO111MODULE=on", "GOROOT=", "GOWORK=", "GOOS=", "GOARCH=")
+	if home.Shared() { // The toolchain and the library's dependencies must be where every user can read them.
+		settings = append(settings, "GOMODCACHE="+home.Installed("modules"))
+	}
 	kept := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.ContainsFunc(settings, func(setting string) bool { return strings.HasPrefix(setting, name+"=") })
@@ -78,14 +81,14 @@ func output(dir string, env []string, program string, args ...string) (string, e
 	return strings.TrimSpace(string(stdout)), nil
 }
 
-// Start runs the installed kernel for a front end in this process. env adds to its environment.
-func Start(env ...string) (*jupyter.Client, error) {
+// Start runs the installed kernel for a front end in this process.
+func Start() (*jupyter.Client, error) {
 	if err := checkTools(); err != nil {
 		return nil, err
 	}
 	return jupyter.Start(func(connectionFile string) *exec.Cmd {
 		command := exec.Command(toolPath("gonb"), "--kernel", connectionFile, "--raw_error")
-		command.Env = append(cellEnvironment(), env...)
+		command.Env = cellEnvironment()
 		return command
 	})
 }

@@ -18,7 +18,7 @@ const (
 
 // installPython installs the two things that come from PyPI: JupyterLab, and the PJRT CPU plugin.
 func installPython(say func(string)) error {
-	venv := home.Path("jupyter")
+	venv := home.Installed("jupyter")
 	if _, err := os.Stat(venvPython()); err != nil { // The Python that it was made from may be gone.
 		_ = os.Remove(filepath.Join(venv, ".installed"))
 	}

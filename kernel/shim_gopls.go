@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/textproto"
+	"net/url"
 	"os"
 	"os/exec"
 	"strconv"
@@ -48,7 +49,7 @@ func serveGopls(conn net.Conn) (served bool) {
 	defer func() { _, _ = toGopls.Close(), gopls.Wait() }()
 	for reader, count := textproto.NewReader(bufio.NewReader(conn)), 0; ; count++ {
 		message, err := readMessage(reader)
-		if err == nil {
+		if err == nil && !opensLibrary(message) {
 			message = withImports(message)
 			_, err = fmt.Fprintf(toGopls, "Content-Length: %d\r\n\r\n%s", len(message), message)
 		}
@@ -68,6 +69,17 @@ func readMessage(reader *textproto.Reader) ([]byte, error) {
 		return nil, err
 	}
 	return io.ReadAll(io.LimitReader(reader.R, length))
+}
+
+// opensLibrary finds GoNB's notice of a library file, which it takes for one being edited. gopls would analyse them all.
+func opensLibrary(message []byte) bool {
+	var parsed struct {
+		Method string
+		Params struct{ TextDocument struct{ URI string } }
+	}
+	_ = json.Unmarshal(message, &parsed)
+	file, err := url.Parse(parsed.Params.TextDocument.URI)
+	return err == nil && strings.HasPrefix(parsed.Method, "textDocument/did") && strings.HasPrefix(file.Path, sourceDir()+"/")
 }
 
 // withImports adds imports to the program text in a didOpen or didChange notification.

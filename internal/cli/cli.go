@@ -13,6 +13,7 @@ import (
 
 	"github.com/causalnb/causalnb/datasets"
 	"github.com/causalnb/causalnb/experiments"
+	"github.com/causalnb/causalnb/internal/version"
 	"github.com/causalnb/causalnb/kernel"
 	"github.com/causalnb/causalnb/lib/device"
 	"github.com/causalnb/causalnb/lib/lab"
@@ -20,6 +21,8 @@ import (
 )
 
 type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Fit       fitCommand       `cmd:"" help:"Train a method on a task, or fetch the stored run, and print its results."`
 	Predict   predictCommand   `cmd:"" help:"Write a model's predictions for new inputs, as CSV."`
 	Sweep     sweepCommand     `cmd:"" help:"Train methods × tasks × settings × seeds, here or on Slurm, and print the table."`
@@ -27,19 +30,23 @@ type commands struct {
 	Methods   methodsCommand   `cmd:"" help:"List the methods, with what each needs."`
 	Runs      runsCommand      `cmd:"" help:"List or remove stored runs."`
 	Install   installCommand   `cmd:"" help:"Set up the Jupyter kernel, JupyterLab, the PJRT CPU plugin and MNIST."`
+	Uninstall uninstallCommand `cmd:"" help:"Remove what install has set up. Runs and data stay."`
+	Init      initCommand      `cmd:"" help:"Copy the notebooks and the course to a folder."`
 	Run       runCommand       `cmd:"" help:"Execute a notebook and print its text output."`
 	Lab       labCommand       `cmd:"" help:"Open JupyterLab, on loopback with its token on."`
+	Repl      replCommand      `cmd:"" help:"Enter Go line by line, with the library loaded, or run a script from standard input."`
 	Doctor    doctorCommand    `cmd:"" help:"Say what is missing, and how to mend it."`
 	Kernel    kernelCommand    `cmd:"" hidden:""`
 	ArrayTask arrayTaskCommand `cmd:"" hidden:""`
 }
 
-// Main runs the command in args and returns its exit status. source is the library's source code.
+// Main runs the command in args and returns its exit status. source is this module's files.
 func Main(args []string, source fs.FS) int {
 	var err error
 	if shim, ok := kernel.Shim(filepath.Base(args[0])); ok {
 		err = shim(args[1:])
 	} else {
+		kernel.PreferInstalled(source)
 		err = dispatch(args[1:], source)
 	}
 	if err == nil {
@@ -60,7 +67,7 @@ func dispatch(args []string, source fs.FS) error {
 	parser, err := kong.New(&commands{},
 		kong.Name("causalnb"), kong.Description("Causal out-of-distribution learning in Go notebooks."),
 		kong.BindTo(source, (*fs.FS)(nil)),
-		kong.Vars{"tasks": list(datasets.Names()), "methods": list(methodNames), "devices": list(device.Names()), "experiments": list(experiments.Names())})
+		kong.Vars{"version": version.String(), "tasks": list(datasets.Names()), "methods": list(methodNames), "devices": list(device.Names()), "experiments": list(experiments.Names())})
 	if err != nil {
 		return err
 	}

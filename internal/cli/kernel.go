@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/causalnb/causalnb/kernel"
+	"github.com/causalnb/causalnb/kernel/repl"
 )
 
 type installCommand struct {
@@ -16,6 +17,10 @@ type installCommand struct {
 func (c installCommand) Run(source fs.FS) error {
 	return kernel.Install(source, c.KernelOnly, os.Stderr)
 }
+
+type uninstallCommand struct{}
+
+func (uninstallCommand) Run() error { return kernel.Uninstall(os.Stderr) }
 
 type runCommand struct {
 	Notebook string `arg:"" type:"existingfile" help:"The .ipynb file. It is left as it is unless --inplace is given."`
@@ -36,6 +41,12 @@ type labCommand struct {
 }
 
 func (c labCommand) Run() error { return kernel.OpenLab(c.Args) }
+
+type replCommand struct {
+	Plots string `default:"plots" placeholder:"DIR" help:"Where plots are saved. The default is ./plots."`
+}
+
+func (c replCommand) Run() error { return repl.Run(c.Plots) }
 
 type doctorCommand struct{}
 

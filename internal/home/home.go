@@ -1,4 +1,4 @@
-// Package home names the user-owned folders that causalnb writes to.
+// Package home names the folders that causalnb writes to.
 package home
 
 import (
@@ -8,11 +8,12 @@ import (
 
 // Environment variables that move the folders.
 const (
-	Env     = "CAUSALNB_HOME"
-	RunsEnv = "CAUSALNB_RUNS"
+	Env       = "CAUSALNB_HOME"
+	RunsEnv   = "CAUSALNB_RUNS"
+	SharedEnv = "CAUSALNB_SHARED"
 )
 
-// Path joins elem to the installation folder: $CAUSALNB_HOME, or ~/.local/share/causalnb.
+// Path joins elem to the user's own folder: $CAUSALNB_HOME, or ~/.local/share/causalnb.
 func Path(elem ...string) string {
 	root := os.Getenv(Env)
 	if root == "" {
@@ -22,7 +23,7 @@ func Path(elem ...string) string {
 	return Absolute(filepath.Join(append([]string{root}, elem...)...))
 }
 
-// Runs is the run store: $CAUSALNB_RUNS, or runs/ in the installation folder.
+// Runs is the run store: $CAUSALNB_RUNS, or runs/ in the user's own folder.
 func Runs() string {
 	if dir := os.Getenv(RunsEnv); dir != "" {
 		return Absolute(dir)
@@ -30,8 +31,19 @@ func Runs() string {
 	return Path("runs")
 }
 
+// Shared reports whether the installation is one for many users, who only read it.
+func Shared() bool { return os.Getenv(SharedEnv) != "" }
+
+// Installed joins elem to the installation's folder: $CAUSALNB_SHARED, or else the user's own.
+func Installed(elem ...string) string {
+	if Shared() {
+		return Absolute(filepath.Join(append([]string{os.Getenv(SharedEnv)}, elem...)...))
+	}
+	return Path(elem...)
+}
+
 // Plugins is where installation puts the PJRT CPU plugin.
-func Plugins() string { return Path("pjrt") }
+func Plugins() string { return Installed("pjrt") }
 
 // Absolute leaves a path as it is if there is no working folder.
 func Absolute(path string) string {

@@ -1,4 +1,4 @@
-// Package jupyter is a front end for a Jupyter kernel: it starts one, runs cells, and asks for completions and help.
+// Package jupyter is a front end for a Jupyter kernel: it starts one, and runs and interrupts cells.
 package jupyter
 
 import (
@@ -142,8 +142,7 @@ type Output struct {
 
 // A CellError is a cell's failure, as the kernel words it.
 type CellError struct {
-	Value     string
-	Traceback []string
+	Value string
 }
 
 func (e *CellError) Error() string { return e.Value }
@@ -160,22 +159,9 @@ func (c *Client) Execute(code string, show func(Output)) error {
 		}
 	})
 	if err == nil && reply.Status != "ok" {
-		err = &CellError{reply.Value, reply.Traceback}
+		err = &CellError{reply.Value}
 	}
 	return err
-}
-
-// Complete returns what may stand at the end of the code.
-func (c *Client) Complete(code string) ([]string, error) {
-	reply, err := c.ask(c.alive, "complete_request", map[string]any{"code": code, "cursor_pos": cursorAfter(code)}, func(message) {})
-	return reply.Matches, err
-}
-
-// Inspect returns help, in Markdown, for the name that ends before. The code is before + after.
-func (c *Client) Inspect(before, after string) (string, error) {
-	request := map[string]any{"code": before + after, "cursor_pos": cursorAfter(before) - 1, "detail_level": 0}
-	reply, err := c.ask(c.alive, "inspect_request", request, func(message) {})
-	return reply.Data.Markdown, err
 }
 
 // Interrupt stops the cell that is running.

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/go-zeromq/zmq4"
 )
@@ -35,12 +34,9 @@ type content struct {
 	Status     string
 	Name, Text string
 	Value      string `json:"evalue"`
-	Traceback  []string
-	Matches    []string
 	Data       struct {
-		Plain    string `json:"text/plain"`
-		Markdown string `json:"text/markdown"`
-		PNG      []byte `json:"image/png"`
+		Plain string `json:"text/plain"`
+		PNG   []byte `json:"image/png"`
 	}
 	Transient struct {
 		DisplayID string `json:"display_id"`
@@ -80,6 +76,3 @@ func (c *Client) receive(socket zmq4.Socket) {
 		}
 	}
 }
-
-// cursorAfter counts in UTF-16 units, as GoNB does.
-func cursorAfter(code string) int { return len(utf16.Encode([]rune(code))) }

@@ -41,17 +41,21 @@ func (p *progress) start(record store.Record, reason string, from int) {
 }
 
 func (p *progress) update(state trainer.State) {
-	if time.Since(p.drawn) < p.screen.Interval || len(state.History) == 0 {
+	if time.Since(p.drawn) < p.screen.Interval {
 		return
 	}
-	line := fmt.Sprintf("step %d of %d, loss %.4g", state.Step, p.record.Steps, state.History[len(state.History)-1].Terms[trainer.TotalLoss])
+	line := fmt.Sprintf("step %d of %d", state.Step, p.record.Steps)
+	var curves *plotting.Figure
+	if len(state.History) > 0 {
+		line += fmt.Sprintf(", loss %.4g", state.History[len(state.History)-1].Terms[trainer.TotalLoss])
+		curves = plotting.Lazy(func() (*plotting.Figure, error) {
+			return curveFigure(p.record.Spec, []namedHistory{{"", state.History}}), nil
+		})
+	}
 	if validation := validationCurve(p.record.Spec, state.History); len(validation.Y) > 0 {
 		line += fmt.Sprintf(", validation %s %.4g", eval.Metric(p.record.Spec), validation.Y[len(validation.Y)-1])
 	}
 	line += fmt.Sprintf(", %.0f s left: %s", state.Seconds/float64(state.Step)*float64(p.record.Steps-state.Step), p.title)
-	curves := plotting.Lazy(func() (*plotting.Figure, error) {
-		return curveFigure(p.record.Spec, []namedHistory{{"", state.History}}), nil
-	})
 	p.screen.Draw(line, float64(state.Step)/float64(p.record.Steps), curves)
 	p.drawn = time.Now()
 }
