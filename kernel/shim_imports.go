@@ -16,7 +16,7 @@ import (
 // preloaded lists the packages that a cell can use by name, with no search.
 var preloaded = slices.Concat(
 	within(module, "datasets datasets/photo experiments plotting"),
-	within(module+"/lib", "backbone baseline bounds csg ct device dist eval explain lab methods nets pretrained scm store sweep trainer"),
+	within(module+"/lib", "backbone baseline bounds course csg ct device dist eval explain lab methods nets pretrained scm store sweep trainer"),
 	within("github.com/gomlx", "compute compute/dtypes compute/shapes gomlx/core/autodiff gomlx/core/graph gomlx/core/tensors"),
 	within("gonum.org/v1", "gonum/floats gonum/mat gonum/stat plot plot/plotter plot/vg"),
 	within("github.com/janpfeifer/gonb", "gonbui"),

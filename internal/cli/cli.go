@@ -33,6 +33,7 @@ type commands struct {
 	Uninstall uninstallCommand `cmd:"" help:"Remove what install has set up. Runs and data stay."`
 	Init      initCommand      `cmd:"" help:"Copy the notebooks and the course to a folder."`
 	Run       runCommand       `cmd:"" help:"Execute a notebook and print its text output."`
+	Site      siteCommand      `cmd:"" help:"Execute a folder of notebooks, and write them as a static web site."`
 	Lab       labCommand       `cmd:"" help:"Open JupyterLab, on loopback with its token on."`
 	Repl      replCommand      `cmd:"" help:"Enter Go line by line, with the library loaded, or run a script from standard input."`
 	Doctor    doctorCommand    `cmd:"" help:"Say what is missing, and how to mend it."`

@@ -36,6 +36,14 @@ func (c runCommand) Run() error {
 	return kernel.RunNotebook(c.Notebook, kernel.Outputs{Text: os.Stdout, Notebook: c.Output, HTML: c.HTML})
 }
 
+type siteCommand struct {
+	Dir     string `arg:"" type:"existingdir" help:"The folder of notebooks."`
+	Out     string `required:"" placeholder:"DIR" help:"The folder to write the pages to."`
+	Inplace bool   `help:"Also write the outputs into the notebooks."`
+}
+
+func (c siteCommand) Run() error { return kernel.BuildSite(c.Dir, c.Out, c.Inplace, os.Stderr) }
+
 type labCommand struct {
 	Args []string `arg:"" optional:"" passthrough:"all" help:"A folder or notebook to open, and any JupyterLab options."`
 }

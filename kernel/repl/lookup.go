@@ -19,6 +19,9 @@ import (
 
 var lastWord = regexp.MustCompile(`[\pL\pN_]*$`)
 
+// placeholder stands for a name that is yet to be typed.
+const placeholder = "X_"
+
 // complete returns the words that may end some input, and what comes before them.
 func (s *Session) complete(input string) (head string, words []string) {
 	word := lastWord.FindString(input)
@@ -36,7 +39,6 @@ func (s *Session) complete(input string) (head string, words []string) {
 
 // members lists what may follow the dot that ends some input.
 func (s *Session) members(input string) (names []string) {
-	const placeholder = "X_"
 	closing, _ := survey(input)
 	p, err := s.composeLine(input + placeholder + closing)
 	if err != nil {
@@ -93,7 +95,7 @@ func (s *Session) describe(name string) error {
 	}
 	expression := name
 	if !strings.Contains(name, ".") {
-		expression += "._"
+		expression += "." + placeholder
 	}
 	p, err := s.composeLine(expression)
 	if err != nil {
@@ -116,7 +118,7 @@ func (s *Session) describe(name string) error {
 // subject is what `go doc` calls a selection.
 func (p *program) subject(selector *ast.SelectorExpr) []string {
 	if imported, ok := p.info.Uses[nameOf(selector.X)].(*types.PkgName); ok {
-		return slices.DeleteFunc([]string{imported.Imported().Path(), selector.Sel.Name}, func(part string) bool { return part == "_" })
+		return slices.DeleteFunc([]string{imported.Imported().Path(), selector.Sel.Name}, func(part string) bool { return part == placeholder })
 	}
 	member := p.info.Uses[selector.Sel]
 	if member == nil || member.Pkg() == nil || member.Pkg() == p.main {
@@ -125,6 +127,10 @@ func (p *program) subject(selector *ast.SelectorExpr) []string {
 	owner := p.info.Types[selector.X].Type
 	if method, ok := member.(*types.Func); ok {
 		owner = method.Signature().Recv().Type()
+	} else if selection := p.info.Selections[selector]; selection != nil {
+		for _, embedded := range selection.Index()[:len(selection.Index())-1] {
+			owner = fields(owner, 1)[embedded].Type()
+		}
 	}
 	typeName := strings.TrimPrefix(types.TypeString(owner, func(*types.Package) string { return "" }), "*")
 	return []string{member.Pkg().Path(), typeName + "." + member.Name()}
