@@ -42,7 +42,10 @@ func waitRaces() []race {
 				warmCells("Ours, with ten tasks and ten trained runs", must(kernel.Start()), declarations+tenRuns()),
 			}
 		}},
-		{name: "Kernel start to that cell's result", format: inSeconds, enter: func() []contender {
+		{name: "A REPL from its start to the result of 1 + 1", format: inSeconds, enter: func() []contender {
+			return []contender{{round: func() float64 { return command("1 + 1", "repl") }}}
+		}},
+		{name: "Kernel start to the result of a cell that evaluates and plots", format: inSeconds, enter: func() []contender {
 			warmCells("", must(kernel.Start()), declarations).close() // The run is stored, and no kernel is left.
 			return []contender{{round: func() float64 {
 				var client *jupyter.Client
@@ -74,14 +77,9 @@ func tenRuns() string {
 	return code.String() + "%%\nlab.Show(lab.Compare(" + names.String() + "))"
 }
 
-// stockGoNB is the same GoNB and toolchain, with none of our shims.
 func stockGoNB() *jupyter.Client {
-	tools := home.Installed("tools", "bin")
-	client := must(jupyter.Start(func(connectionFile string) *exec.Cmd {
-		gonb := exec.Command(tools+"/gonb", "--kernel", connectionFile, "--raw_error")
-		gonb.Env = append(os.Environ(), "PATH="+tools+":"+os.Getenv("PATH"), "GOEXPERIMENT=simd", "GOFLAGS=")
-		return gonb
-	}))
+	client := must(kernel.StartStock())
+	execute(client, "%env GOEXPERIMENT=simd")
 	execute(client, fmt.Sprintf("!*go mod edit -require github.com/causalnb/causalnb@v0.0.0 -replace 'github.com/causalnb/causalnb=%s'", home.Installed("src")))
 	return client
 }

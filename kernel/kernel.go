@@ -82,13 +82,21 @@ func output(dir string, env []string, program string, args ...string) (string, e
 }
 
 // Start runs the installed kernel for a front end in this process.
-func Start() (*jupyter.Client, error) {
+func Start() (*jupyter.Client, error) { return start(cellEnvironment()) }
+
+// StartStock runs the same GoNB and toolchain with nothing of ours, to compare with.
+func StartStock() (*jupyter.Client, error) {
+	path := filepath.Dir(toolPath("go")) + string(filepath.ListSeparator) + os.Getenv("PATH")
+	return start(append(goEnvironment("PATH="+path), "GOEXPERIMENT="))
+}
+
+func start(env []string) (*jupyter.Client, error) {
 	if err := checkTools(); err != nil {
 		return nil, err
 	}
 	return jupyter.Start(func(connectionFile string) *exec.Cmd {
 		command := exec.Command(toolPath("gonb"), "--kernel", connectionFile, "--raw_error")
-		command.Env = cellEnvironment()
+		command.Env = env
 		return command
 	})
 }

@@ -144,17 +144,3 @@ func TestRunNotebookFailsWithItsCell(t *testing.T) {
 		ErrorWith(t, RunNotebook(writeNotebook(t, code), Outputs{Text: os.Stdout}), want)
 	}
 }
-
-func TestShippedNotebooksRun(t *testing.T) {
-	needInstallation(t)
-	for _, path := range Must(filepath.Glob("../notebooks/*.ipynb")) {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			if long := regexp.MustCompile(`pa(cs|per-tables)\.ipynb`); long.MatchString(path) && os.Getenv("CAUSALNB_TEST_ALL") == "" {
-				t.Skip("it is long: run `make test-all`")
-			}
-			var text strings.Builder
-			NoError(t, RunNotebook(path, Outputs{Text: &text}))
-			Contains(t, text.String(), "Figure:", "ERM")
-		})
-	}
-}

@@ -1,6 +1,7 @@
 package plotting
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -76,7 +77,7 @@ func chart(data any, keys []key, plots ...*plot.Plot) drawing {
 	}
 	var titles []string
 	for _, p := range plots {
-		titles = append(titles, p.Title.Text)
+		titles = append(titles, cmp.Or(p.Title.Text, p.Y.Label.Text, p.X.Label.Text))
 	}
 	d.title = strings.Join(titles, "; ")
 	d.heightAt = func(width vg.Length) vg.Length {

@@ -155,6 +155,9 @@ func (c Cells) text() string {
 		_, _ = fmt.Fprintln(columns, strings.Join(row, "\t"))
 	}
 	_ = columns.Flush()
+	if slices.Contains(slices.Collect(maps.Values(c.Bold)), true) {
+		c.Caption = strings.TrimSpace(c.Caption + " Here * stands for bold.")
+	}
 	if c.Caption != "" {
 		out.WriteString(c.Caption + "\n")
 	}

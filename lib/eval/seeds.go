@@ -11,7 +11,7 @@ import (
 )
 
 // BoldRule says, for a caption, what Leaders marks.
-const BoldRule = "Bold (* in plain text): the best, and whatever a paired t-test over seeds cannot tell from it at 5%."
+const BoldRule = "Bold: the best, and whatever a paired t-test over seeds cannot tell from it at 5%."
 
 // BySeed is one result for each seed.
 type BySeed map[int]float64
