@@ -1,5 +1,11 @@
-# Any Go from 1.21 on fetches this toolchain. Without SIMD the Go backend is many times slower.
+# Any Go from 1.21 on fetches this toolchain. It must be asked without the experiment, on which some older ones crash.
 export GOTOOLCHAIN := go1.27.3
+TOOLCHAIN := $(shell env -u GOROOT GOEXPERIMENT= GOTOOLCHAIN=$(GOTOOLCHAIN) go env GOROOT)
+ifeq ($(TOOLCHAIN),)
+$(error Go 1.21 or later must be on PATH, and able to download $(GOTOOLCHAIN))
+endif
+GO := "$(TOOLCHAIN)/bin/go"
+# Without SIMD the Go backend is many times slower.
 export GOEXPERIMENT := simd
 # The kernel compiles with this flag too, so the two share their work.
 export GOFLAGS += -gcflags=all=-dwarf=false
@@ -10,7 +16,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 .PHONY: build setup quickstart lab test test-all lint notebooks site bench bench-wide dist
 
 build:
-	go build -o bin/causalnb .
+	$(GO) build -o bin/causalnb .
 
 setup: build
 	bin/causalnb install
@@ -24,15 +30,15 @@ lab: setup
 
 # With CAUSALNB_TEST_INSTALLED set, a test that needs the kernel, PJRT or MNIST fails where it would skip.
 test: setup
-	CAUSALNB_TEST_INSTALLED=1 go test -count=1 -timeout 22m ./...
+	CAUSALNB_TEST_INSTALLED=1 $(GO) test -count=1 -timeout 22m ./...
 
 # Also needs Slurm, munge, Chromium, pdflatex and pdftotext, and takes about two hours.
 test-all: setup
-	CAUSALNB_TEST_INSTALLED=1 CAUSALNB_TEST_ALL=1 scripts/with-slurm go test -count=1 -timeout 4h ./...
+	CAUSALNB_TEST_INSTALLED=1 CAUSALNB_TEST_ALL=1 scripts/with-slurm $(GO) test -count=1 -timeout 4h ./...
 
 lint:
-	go vet ./...
-	go run $(GOLANGCI_LINT) run
+	$(GO) vet ./...
+	$(GO) run $(GOLANGCI_LINT) run
 
 EMPTY_STORE = export CAUSALNB_RUNS="$$(mktemp -d)"; trap 'rm -rf "$$CAUSALNB_RUNS"' EXIT
 
@@ -54,10 +60,10 @@ out/peers/requirements.txt: bench/peers/requirements.txt
 	cp $< $@
 
 bench: setup $(if $(filter out/peers/%,$(PYTHON)),out/peers/requirements.txt)
-	go run ./bench -python "$(PYTHON)" $(BENCH)
+	$(GO) run ./bench -python "$(PYTHON)" $(BENCH)
 
 bench-wide: setup
-	go run ./bench -wide $(BENCH)
+	$(GO) run ./bench -wide $(BENCH)
 
 # An archive for each platform. Only this machine's has cgo, and so PJRT in the command itself.
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64
@@ -65,7 +71,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64
 dist: build
 	@set -e; version=$$(bin/causalnb --version); for platform in $(PLATFORMS); do \
 		name=causalnb-$${version%%+*}-$${platform%/*}-$${platform#*/}; mkdir -p out/dist/$$name; \
-		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -ldflags=-s -o out/dist/$$name/causalnb .; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -ldflags=-s -o out/dist/$$name/causalnb .; \
 		cp -R README.md CHANGELOG.md LICENSE CITATION.cff docs out/dist/$$name; \
 		tar -czf out/dist/$$name.tar.gz -C out/dist $$name; rm -r out/dist/$$name; echo out/dist/$$name.tar.gz; \
 	done

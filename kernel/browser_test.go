@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 	"testing"
 	"time"
@@ -48,7 +49,9 @@ func openLab(t *testing.T, notebook string) browser {
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusForbidden // Without the token.
 	})
 	b.do(chromedp.Navigate(fmt.Sprintf("http://%v/lab/tree/%s?token=%s", address, notebook, token)))
-	b.wait(`window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == "idle"`)
+	b.wait(`document.querySelector(".jp-MarkdownCell h1")`)
+	b.do(chromedp.Click(".jp-MarkdownCell h1"))
+	b.wait(`window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.connectionStatus == "connected"`)
 	return b
 }
 
@@ -59,9 +62,10 @@ func (b browser) do(action chromedp.Action[chromedp.Void]) {
 
 func (b browser) until(what string, holds func() bool) {
 	b.Helper()
-	for deadline := time.Now().Add(5 * time.Minute); !holds(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(3 * time.Minute); !holds(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			b.Fatal("it never came true that", what)
+			picture := filepath.Join(b.ArtifactDir(), "failure.png") // go test -artifacts keeps it.
+			b.Fatal("it never came true that", what, os.WriteFile(picture, Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())), 0o644))
 		}
 	}
 }

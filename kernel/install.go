@@ -101,7 +101,7 @@ func isDone(dir, version string) bool {
 func installTools(say func(string)) error {
 	dir := home.Installed("tools")
 	env := goEnvironment("GOTOOLCHAIN=" + toolchain)
-	root, err := output(home.Installed(), env, "go", "env", "GOROOT")
+	root, err := output(home.Installed(), append(env, "GOEXPERIMENT="), "go", "env", "GOROOT") // Go 1.24 crashes on an experiment that it does not know.
 	if err != nil {
 		return fmt.Errorf("fetching %s needs Go 1.21 or later on PATH: %w", toolchain, err)
 	}
