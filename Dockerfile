@@ -9,10 +9,10 @@ RUN apt-get update \
 
 ENV CAUSALNB_SHARED=/opt/causalnb PATH=/opt/causalnb/bin:$PATH LANG=C.UTF-8
 COPY . /tmp/causalnb
-RUN GOMODCACHE=$CAUSALNB_SHARED/modules make -C /tmp/causalnb setup && rm -rf /tmp/causalnb /root/.cache /root/go
+RUN make -C /tmp/causalnb setup && rm -rf /tmp/causalnb /root/.cache /root/go
 
-# The installation is the one user's own, so that a cell can download another module.
-RUN useradd --create-home --uid 1000 student && find $CAUSALNB_SHARED/modules -type d -exec chown student {} +
+# The user may add to the module cache, so that a cell can import another module.
+RUN useradd --create-home --uid 1000 student && find $CAUSALNB_SHARED/modules -type d -perm -u+w -exec chown student {} +
 USER student
 WORKDIR /home/student
 RUN causalnb init .

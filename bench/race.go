@@ -52,7 +52,7 @@ func raceTable(chosen func(string) bool) plotting.Cells {
 		Header:  []string{"Work", "causalnb", "Peer", "Its figure", "Its time ÷ ours", "Answers differ by"},
 		Caption: fmt.Sprintf("Medians of %d rounds, taken in turn.", *rounds),
 	}
-	for _, r := range slices.Concat(stepRaces(), effectRaces(), featureRaces(), waitRaces()) {
+	for _, r := range slices.Concat(productRaces(), stepRaces(), effectRaces(), featureRaces(), waitRaces()) {
 		if chosen(r.name) {
 			rows := r.run()
 			log.Println(rows)
@@ -104,7 +104,7 @@ func (r race) compare(ours, peer contender) string {
 	if !(gap <= r.tolerance*largest) {
 		panic(fmt.Errorf("%s: %s computes something else: its answer is off by %.2g of ours", r.name, peer.name, gap/largest))
 	}
-	return fmt.Sprintf("%.0e", gap/largest)
+	return fmt.Sprintf("%.1g", gap/largest)
 }
 
 func median(values []float64) float64 {

@@ -25,11 +25,11 @@ func exists(path string) bool {
 func claimFolder() error {
 	for _, part := range parts {
 		if exists(home.Installed(part)) && !exists(lockPath()) {
-			return fmt.Errorf("%s is there already, and is not causalnb's: set %s to a folder of its own", home.Installed(part), home.Env)
+			return fmt.Errorf("%s is there already, and is not causalnb's: set %s to a folder of its own", home.Installed(part), home.InstalledEnv())
 		}
 	}
 	if err := os.MkdirAll(home.Installed(), 0o755); err != nil {
-		return fmt.Errorf("%w (%s moves the installation)", err, home.Env)
+		return fmt.Errorf("%w (%s moves the installation)", err, home.InstalledEnv())
 	}
 	return nil
 }

@@ -19,11 +19,10 @@ type kernelspec struct {
 }
 
 func writeKernelspec() error {
-	folder := map[bool]string{false: home.Env, true: home.SharedEnv}[home.Shared()]
 	content, err := json.MarshalIndent(kernelspec{
 		Argv:        []string{commandPath(), "kernel", "{connection_file}"},
 		DisplayName: "Go (causalnb)", Language: "go", InterruptMode: "message",
-		Env: map[string]string{folder: strings.ReplaceAll(home.Installed(), "$", "$$")}, // Jupyter expands $ here.
+		Env: map[string]string{home.InstalledEnv(): strings.ReplaceAll(home.Installed(), "$", "$$")}, // Jupyter expands $ here.
 	}, "", "  ")
 	if err != nil {
 		return err

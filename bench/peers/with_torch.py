@@ -27,6 +27,21 @@ def device_of(settings: Settings) -> str:
     return "cuda" if settings["cuda"] else "cpu"
 
 
+def products(_: Arrays, settings: Settings) -> Work:
+    side, dtype = settings["side"], getattr(torch, settings["precision"])
+    x = torch.full((side, side), 0.5, dtype=dtype, device=device_of(settings))
+
+    def run_round() -> int:
+        """Goes on for a fixed time, as a processor without bfloat16 is very slow at it."""
+        count, start = 0, time.perf_counter()
+        while time.perf_counter() - start < 0.3:
+            (x @ x).max().item()
+            count += 1
+        return count
+
+    return [(x @ x).max().item()], run_round
+
+
 def steps(arrays: Arrays, settings: Settings) -> Work:
     method, device = settings["method"], device_of(settings)
     weights = {k: torch.tensor(v, device=device, requires_grad=True) for k, v in model.trainable(arrays).items()}

@@ -42,6 +42,14 @@ func Installed(elem ...string) string {
 	return Path(elem...)
 }
 
+// InstalledEnv is the variable that places the installation.
+func InstalledEnv() string {
+	if Shared() {
+		return SharedEnv
+	}
+	return Env
+}
+
 // Plugins is where installation puts the PJRT CPU plugin.
 func Plugins() string { return Installed("pjrt") }
 
