@@ -190,6 +190,9 @@ func TestREPLInAPseudoTerminal(t *testing.T) {
 
 	screen.press("total = 0; fmt.Println(6 * 111); for {}\r", "666")
 	screen.press(interrupt, "no name has changed", prompt)
+	screen.press("total = 0; for { task.Name() }\r", "\n")
+	time.Sleep(100 * time.Millisecond) // It is most likely still compiling.
+	screen.press(interrupt, "no name has changed", prompt)
 	enter(fmt.Sprintf("long := lab.Fit(task, csg.New(csg.Plain, func(c *csg.Settings) { c.Length = trainer.Steps(%d) }))", 10_000_000))
 	screen.press("long\r", "s left")
 	screen.press(interrupt, "interrupted at step", prompt)

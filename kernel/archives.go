@@ -20,7 +20,7 @@ import (
 // noDebugInfo makes archives a third smaller, and linking as much faster. The Makefile has it too, so that both share a build cache.
 const noDebugInfo = "-gcflags=all=-dwarf=false"
 
-// The installation keeps the compiled archive of every package that the preloaded ones need. Most cells are then
+// The installation keeps the compiled archive of the standard library, and of all that the preloaded packages need. Most cells are then
 // built by the compiler and the linker alone, whatever is in the user's build cache.
 func archiveDir() string   { return home.Installed("archives") }
 func importConfig() string { return filepath.Join(archiveDir(), "importcfg") }
@@ -34,7 +34,7 @@ func installArchives() error {
 	if err := errors.Join(initWorkspace(dir, "gonb_archives"), os.MkdirAll(archiveDir(), 0o755)); err != nil {
 		return err
 	}
-	list := slices.Concat([]string{"list", noDebugInfo, "-export", "-deps", "-f={{if .Export}}{{.ImportPath}} {{.Export}}{{end}}"}, preloaded, []string{module + "/kernel/keep"})
+	list := slices.Concat([]string{"list", noDebugInfo, "-export", "-deps", "-f={{if .Export}}{{.ImportPath}} {{.Export}}{{end}}"}, preloaded, []string{module + "/kernel/keep", "std"})
 	listed, err := output(dir, cellEnvironment(), toolPath("go"), list...)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -30,9 +31,14 @@ func jupyterCommand(application string, args ...string) (*exec.Cmd, error) {
 	return command, nil
 }
 
+var addressFlag = regexp.MustCompile(`^--(ServerApp\.)?ip(=|$)`)
+
 // OpenLab replaces this process with JupyterLab. Its token is on, as it is by default.
 func OpenLab(args []string) error {
-	flags := []string{"--ServerApp.ip=127.0.0.1", "--MappingKernelManager.default_kernel_name=" + Name}
+	flags := []string{"--MappingKernelManager.default_kernel_name=" + Name}
+	if !slices.ContainsFunc(args, addressFlag.MatchString) { // Jupyter refuses a second one.
+		flags = append(flags, "--ServerApp.ip=127.0.0.1")
+	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--allow-root")
 	}

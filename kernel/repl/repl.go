@@ -35,7 +35,8 @@ func Run(plots string) error {
 	defer signal.Stop(signals)
 	go func() {
 		for received := range signals {
-			if _ = s.kernel.Interrupt(); received != os.Interrupt || !interactive {
+			if s.interrupted.Store(true); received != os.Interrupt || !interactive {
+				s.running.Lock() // A run that is training saves itself first.
 				s.close()
 				os.Exit(128 + int(received.(syscall.Signal)))
 			}

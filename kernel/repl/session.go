@@ -17,6 +17,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/causalnb/causalnb/internal/jupyter"
 	"github.com/causalnb/causalnb/kernel"
@@ -31,6 +34,9 @@ type Session struct {
 	importer types.Importer
 	names    scope
 	display  *display
+	// interrupted asks for the running line to be stopped.
+	interrupted atomic.Bool
+	running     sync.Mutex
 }
 
 func newSession(shown *display) (s *Session, err error) {
@@ -55,7 +61,7 @@ func (s *Session) close() {
 
 // evaluate takes declarations or statements.
 func (s *Session) evaluate(input string) error {
-	if isDeclaration(input) {
+	if s.interrupted.Store(false); isDeclaration(input) {
 		return s.declare(input)
 	}
 	p, err := s.composeLine(input)
@@ -93,7 +99,7 @@ var errLineFailed = errors.New("the line did not finish, so no name has changed"
 func (s *Session) run(p *program) (outcome keep.Outcome, err error) {
 	path := filepath.Join(s.dir, keep.OutcomeFile)
 	_ = os.Remove(path)
-	err = s.kernel.Execute(p.cell(), s.display.show)
+	err = s.execute(p.cell())
 	s.display.finish()
 	if resetErr := s.kernel.Execute("%reset", func(jupyter.Output) {}); resetErr != nil { // The next program links only what it needs.
 		return outcome, resetErr
@@ -106,6 +112,24 @@ func (s *Session) run(p *program) (outcome keep.Outcome, err error) {
 		return outcome, errLineFailed
 	}
 	return outcome, json.Unmarshal(content, &outcome)
+}
+
+// execute repeats an interrupt until the cell ends, since the kernel ignores one that comes while it compiles.
+func (s *Session) execute(cell string) error {
+	s.running.Lock()
+	defer s.running.Unlock()
+	ended := make(chan error)
+	go func() { ended <- s.kernel.Execute(cell, s.display.show) }()
+	for next := time.Now(); ; {
+		select {
+		case err := <-ended:
+			return err
+		case now := <-time.After(20 * time.Millisecond):
+			if s.interrupted.Load() && now.After(next) {
+				_, next = s.kernel.Interrupt(), now.Add(500*time.Millisecond)
+			}
+		}
+	}
 }
 
 // adopt takes in the variables that a line has stored.

@@ -60,7 +60,7 @@ func (c simCLR) view(s *nets.Scope, x *graph.Node, augmentations string) *graph.
 	n, channels := dims[0], dims[3]
 	filter := func(side int) *graph.Node {
 		if !strings.Contains(augmentations, "crop") {
-			return nets.TentFilter(side, viewSide, graph.Const(x.Graph(), [][][]float32{{{1}}}), graph.Const(x.Graph(), [][][]float32{{{0}}}))
+			return nets.ResizeFilter(x, side, viewSide)
 		}
 		return nets.TentFilter(side, viewSide, s.Between(0.8, 1.2, n, 1, 1), s.Between(-0.1, 0.1, n, 1, 1))
 	}

@@ -24,7 +24,7 @@ func GradCAM(score *graph.Node, maps pretrained.Maps, height, width int) *graph.
 	}
 	heat := nets.ReLU(graph.ReduceAndKeep(graph.Mul(values, graph.ReduceAndKeep(slopes, graph.ReduceMean, 1, 2)), graph.ReduceSum, 3))
 	enlarge := func(axis, size int) *graph.Node {
-		return nets.TentFilter(heat.Shape().Dim(axis), size, graph.Const(heat.Graph(), [][][]float32{{{1}}}), graph.Const(heat.Graph(), [][][]float32{{{0}}}))
+		return nets.ResizeFilter(heat, heat.Shape().Dim(axis), size)
 	}
 	heat = graph.Reshape(nets.Resample(heat, enlarge(1, height), enlarge(2, width)), -1, height, width)
 	return graph.Div(heat, graph.MaxScalar(graph.ReduceAndKeep(heat, graph.ReduceMax, 1, 2), 1e-30))

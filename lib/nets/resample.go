@@ -32,6 +32,11 @@ func TentFilter(inputs, outputs int, zoom, shift *graph.Node) *graph.Node {
 	return graph.Div(weights, graph.ReduceAndKeep(weights, graph.ReduceSum, 2))
 }
 
+// ResizeFilter is TentFilter with no zoom and no shift.
+func ResizeFilter(like *graph.Node, inputs, outputs int) *graph.Node {
+	return TentFilter(inputs, outputs, graph.Const(like.Graph(), [][][]float32{{{1}}}), graph.Const(like.Graph(), [][][]float32{{{0}}}))
+}
+
 // BoxFilter averages each run of factor inputs.
 func BoxFilter(like *graph.Node, inputs, factor int) *graph.Node {
 	weights := make([]float32, inputs/factor*inputs)
