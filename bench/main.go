@@ -26,9 +26,7 @@ var (
 func main() {
 	flag.Parse()
 	if *deviceName == "" {
-		if *deviceName = device.Go; device.Check(device.CUDA) == nil {
-			*deviceName = device.CUDA
-		}
+		*deviceName = must(device.Lanes(device.Auto))[0].Device
 	}
 	if err := run(); err != nil {
 		log.Fatal(err)
