@@ -18,7 +18,7 @@ import (
 var (
 	python     = flag.String("python", "python3", "a Python that has the packages in bench/peers/requirements.txt")
 	deviceName = flag.String("device", "", "where steps and features are computed (default xla:cuda if it opens, and otherwise go)")
-	rounds     = flag.Int("rounds", 5, "timed rounds for each contender")
+	rounds     = flag.Int("rounds", 3, "timed rounds for each contender")
 	only       = flag.String("only", "", "a regular expression that chooses rows")
 	wide       = flag.Bool("wide", false, "time every feature at two sizes, with no peers")
 )

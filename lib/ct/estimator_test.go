@@ -1,7 +1,6 @@
 package ct_test
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -122,19 +121,5 @@ func TestEstimatorNamesBadInput(t *testing.T) {
 	ErrorWith(t, err, "has 3 values, but the hidden layer has 4")
 	if low, high := Must(o.estimator().Effect(normals(rng, 1, 4, 1), 5, rng)).Interval(0); low != 0 || high != 1 {
 		t.Errorf("one draw of r gave the interval [%v, %v]", low, high)
-	}
-}
-
-func BenchmarkEffect(b *testing.B) {
-	for _, hidden := range []int{64, 256} {
-		b.Run(fmt.Sprint("hidden=", hidden), func(b *testing.B) {
-			estimator, fromR := randomReadout(seeded.Stream(0), 4096, hidden, 10).estimator(), normals(seeded.Stream(1), 10, hidden, 1)
-			b.RunParallel(func(pb *testing.PB) {
-				for rng := seeded.Stream(2); pb.Next(); {
-					Must(estimator.Effect(fromR, 256, rng))
-				}
-			})
-			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "queries/s")
-		})
 	}
 }
