@@ -97,8 +97,8 @@ var ind = lab.Fit(task, csg.Independent(brief))`)
 	Contains(t, f.ask("execute", fmt.Sprintf(customLoss, "float32(math.NaN())"), false), "step 1", "mine", "NaN")
 	Contains(t, f.trains(false, "%%\nfmt.Println(6 * 7)"), "42")
 
-	const long = "var long = lab.Fit(task, csg.New(func(c *csg.Settings) { c.Length = trainer.Steps(1e6) }), lab.Device(\"go\"))\n%%\nlab.Show(long)"
-	Contains(t, f.ask("interrupt", long, false), "<img", "interrupted at step")
+	const long = "var long = lab.Fit(task, csg.New(func(c *csg.Settings) { c.Length = trainer.Steps(1e5) }), lab.Device(\"go\"))\n%%\nlab.Show(long)"
+	Contains(t, f.ask("interrupt", long, false), "<progress", "<img", "interrupted at step")
 	Contains(t, f.trains(false, "%%\nfmt.Println(url.QueryEscape(\"a b\"))"), "a+b")
 	Contains(t, f.ask("interrupt", "%%\nlab.Show(long)", false), "resumed at step")
 

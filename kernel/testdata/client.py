@@ -33,7 +33,7 @@ def answer(manager: Any, client: Any, request: dict[str, str]) -> dict[str, Any]
         if message["msg_type"] in ("status", "execute_input"):
             return
         outputs.append(message["msg_type"] + " " + json.dumps(message["content"], ensure_ascii=False))
-        if kind == "interrupt" and "<progress" in outputs[-1] and not interrupted:
+        if kind == "interrupt" and "<img" in outputs[-1] and not interrupted:
             interrupted = True
             manager.interrupt_kernel()
 
