@@ -17,6 +17,7 @@ var goBlock = regexp.MustCompile("(?s)```go\n(.*?)```")
 
 // A block is a cell, which is compiled, or else a cell for a stock GoNB, a program or a REPL's lines, which are run.
 func TestTheDocsCodeWorks(t *testing.T) {
+	proxy := os.Getenv("GOPROXY")
 	needInstallation(t)
 	cells := Must(Start())
 	defer cells.Close()
@@ -25,6 +26,7 @@ func TestTheDocsCodeWorks(t *testing.T) {
 			t.Run(filepath.Base(page), func(t *testing.T) {
 				switch code := block[1]; {
 				case strings.HasPrefix(code, "%env"):
+					t.Setenv("GOPROXY", proxy) // A stock GoNB calls `go get`.
 					runInStockGoNB(t, code)
 				case strings.HasPrefix(code, "package main"):
 					runAsProgram(t, code)
