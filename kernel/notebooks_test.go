@@ -20,7 +20,7 @@ func needAll(t *testing.T) {
 
 // eachNotebook runs those that match a pattern, each from an empty run store, and checks what they print.
 func eachNotebook(t *testing.T, pattern string, check func(t *testing.T, printed string)) {
-	long := regexp.MustCompile(`(notebooks/pa(cs|per-tables)|tutorials/09-.*)\.ipynb`) // Half an hour or more, or a download of PACS.
+	long := regexp.MustCompile(`(notebooks/pa(cs|per-tables)|tutorials/0[69]-.*)\.ipynb`)
 	for _, path := range Must(filepath.Glob(pattern)) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			if needInstallation(t); long.MatchString(path) {
